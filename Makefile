@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test screenshots benchmark
+
+demo: $(INSTALLED)
+	$(BIN)/inspector demo
+
+test: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy inspector
+	$(BIN)/pytest -q
+
+screenshots: $(INSTALLED)
+	$(BIN)/python scripts/screenshots.py
+
+benchmark: $(INSTALLED)
+	$(BIN)/python -m benchmarks.run
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@

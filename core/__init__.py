@@ -1,0 +1,1 @@
+"""The engine: sessions in; budgets, findings, plans and requests out. It imports no UI."""

@@ -1,0 +1,5 @@
+"""Failures that the user can act on."""
+
+
+class InspectorError(Exception):
+    """Its message is one sentence that names the cause."""

@@ -1,0 +1,189 @@
+"""The context: what the model will be sent next. Every view is a function of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from enum import StrEnum
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from inspector.core.facts import Fact
+
+if TYPE_CHECKING:
+    from inspector.core.clients.base import Conversation
+
+Json = dict[str, Any]
+F = TypeVar("F", bound=Fact)
+
+
+class Section(StrEnum):
+    SYSTEM = "system"
+    TOOLS = "tools"
+    MEMORY = "memory"
+    ENVIRONMENT = "environment"
+    HISTORY = "history"
+    RETRIEVED = "retrieved"
+    TOOL_RESULTS = "tool_results"
+    USER = "user"
+    UNLOGGED = "unlogged"
+
+
+class Kind(StrEnum):
+    SYSTEM = "system"
+    TOOL = "tool"
+    MEMORY = "memory"
+    NOTICE = "notice"  # anything else that the client adds
+    PROMPT = "prompt"
+    REPLY = "reply"
+    THINKING = "thinking"
+    CALL = "call"
+    RESULT = "result"
+    SUMMARY = "summary"
+
+
+class Fidelity(StrEnum):
+    """How much of what the model gets is in `Item.text`."""
+
+    EXACT = "exact"
+    PARTIAL = "partial"  # the client adds wording that it does not store
+    OPAQUE = "opaque"  # most of it is not stored, or not text
+    INFERRED = "inferred"  # taken from disk: no proof that the model saw it
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a session is. `thread` picks one of several in the same file."""
+
+    path: Path
+    thread: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str
+    kind: Kind
+    # A prompt moves from `user` to `history` and is still the same item.
+    section: Section = field(compare=False)
+    label: str
+    text: str
+    time: datetime | None = None
+    fidelity: Fidelity = Fidelity.EXACT
+    facts: tuple[Fact, ...] = ()
+    call_id: str | None = None
+    parameters: int = 0  # of a tool call; each has a framing cost
+    images: tuple[tuple[int, int], ...] = ()  # width and height; zeros if unreadable
+    unseen_tokens: int = 0  # a first guess at what `text` leaves out
+    deferred: bool = False  # in the request, but not shown to the model, so free
+    failed: bool = False
+    is_standing: bool = False  # the client sends it once, and it holds from then on
+    evicted: bool = False  # a stub that an earlier plan left
+    locked: str | None = None  # why it cannot be evicted
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input: int  # cached tokens included
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0  # the part of `cache_write` at the one-hour price
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One model call. It saw `items[:start]`, and its reply is `items[start:end]`."""
+
+    id: str
+    model: str
+    time: datetime | None
+    usage: Usage
+    start: int = 0
+    end: int = 0
+    carried_over: bool = False  # made before a compaction, so its input is another context's
+    adjusted: bool = False  # its usage was worked out for a fork, not reported
+
+    @property
+    def is_anchor(self) -> bool:
+        return self.usage.input > 0 and not self.carried_over
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    window: int | None
+    compacts_at: int | None
+    evidence: str  # completes "The window is …"
+    guessed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    title: str
+    text: str
+    now: str | None = None  # what `text` has become, to be shown as a diff
+
+
+class Severity(StrEnum):
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: str
+    severity: Severity
+    items: tuple[str, ...]
+    message: str
+    fix: str
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A session's first request, which shows how much the client sends without storing it."""
+
+    items: tuple[Item, ...]
+    call: Call
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Context:
+    client: str
+    model: str | None
+    folder: str
+    items: tuple[Item, ...]
+    calls: tuple[Call, ...]
+    limits: Limits
+    conversation: Conversation
+    opening: Opening | None = None  # only while no call has measured this context
+    updated: datetime | None = None  # by the newest record, never the file's own time
+    damage: tuple[Finding, ...] = ()
+    unknowns: tuple[str, ...] = ()  # what the file cannot tell, in sentences
+    skipped_lines: int = 0
+
+    @property
+    def last_call(self) -> Call | None:
+        return next((call for call in reversed(self.calls) if call.is_anchor), None)
+
+
+def item_id(record: str, part: str = "") -> str:
+    """Made from record ids, so it holds as the file grows and however much of it is read."""
+    return blake2b(f"{record}:{part}".encode(errors="replace"), digest_size=5).hexdigest()
+
+
+def facts_of(items: Sequence[Item], kind: type[F]) -> Iterator[tuple[Item, F]]:
+    return ((item, fact) for item in items for fact in item.facts if isinstance(fact, kind))
+
+
+def with_current_prompt(items: list[Item]) -> tuple[Item, ...]:
+    """Move the newest run of prompts to the `user` section, in place."""
+    found = False
+    for index in range(len(items) - 1, -1, -1):
+        if items[index].kind is Kind.PROMPT:
+            items[index], found = replace(items[index], section=Section.USER), True
+        elif found:
+            break
+    return tuple(items)

@@ -1,0 +1,1 @@
+"""Sizes and prices: the provider's usage figures, divided among items."""

@@ -1,0 +1,1 @@
+"""The request shapes of model APIs, shared by the clients that speak them."""

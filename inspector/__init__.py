@@ -1,0 +1,1 @@
+"""Context Inspector: see what a coding agent's model will be sent next."""
