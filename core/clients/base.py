@@ -1,0 +1,98 @@
+"""What the rest of the product asks of an agent's package."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from inspector.core.editing.plan import Plan
+from inspector.core.model import Call, Context, Source, Usage
+from inspector.core.wire.request import Request
+from inspector.core.workspace.files import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """A session at a glance, from its two ends."""
+
+    path: Path
+    folder: str
+    title: str  # the first prompt, if there is one yet
+    updated: datetime | None
+    is_unused_fork: bool = False
+    follows_clear: bool = False  # the user began it by clearing another
+
+
+class Editor(Protocol):
+    """The optional half of a client: carrying out plans."""
+
+    def edited(self, plan: Plan, usage: Mapping[str, Usage]) -> Context:
+        """The context after `plan`, with `usage` on the calls that it names."""
+
+    def fork_path(self, project: Path | None) -> Path:
+        """A new path from which the agent resumes."""
+
+    def write_fork(self, plan: Plan, usage: Mapping[str, Usage], path: Path, out: BinaryIO) -> None:
+        """Write the session that holds `edited(plan, usage)` and will be named `path`."""
+
+    def resume_command(self, fork: Path, project: Path | None) -> str: ...
+
+
+class Conversation(Protocol):
+    """A client's own, unchanging record of one context."""
+
+    def next_request(self, draft: str | None = None) -> Request: ...
+
+    def last_request(self) -> Request | None:
+        """What the last call was sent, if it was made in this context."""
+
+    def subagent(self, call_id: str) -> Source | None:
+        """The session of the subagent that this tool call started."""
+
+    def editor(self) -> Editor:
+        """Raises InspectorError, with the reason, if this session cannot be forked."""
+
+
+class Transcript(Protocol):
+    """A session file being followed."""
+
+    generation: int  # rises when the file changes in any way but growth
+
+    @property
+    def folder(self) -> str:
+        """The agent's working directory, as recorded."""
+
+    @property
+    def agent_folders(self) -> list[Path]:
+        """The agent's own folders, which may be read besides the project."""
+
+    def refresh(self) -> bool:
+        """Read what has changed in the file. Returns whether anything had."""
+
+    def context(self, workspace: Workspace) -> Context: ...
+
+    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
+        """Every call in the file from a position on, each with the position to continue from.
+
+        A call can come more than once; the last time is right.
+        """
+
+
+class Client(Protocol):
+    key: str
+    name: str
+
+    def recognises(self, path: Path) -> bool:
+        """Told from the content, never from the name or place."""
+
+    def open(self, source: Source) -> Transcript: ...
+
+    def session_paths(self, folder: Path | None = None) -> Iterator[Path]:
+        """Sessions on this machine: all, or those that may have been started in `folder`."""
+
+    def neighbours(self, path: Path) -> Iterator[Path]:
+        """The sessions among which one that follows `path` would appear."""
+
+    def overview(self, path: Path) -> Overview | None:
+        """None if there is no conversation in the file."""

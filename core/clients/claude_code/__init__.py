@@ -1,0 +1,62 @@
+"""Claude Code, from version 1.0. docs/claude-code.md says what is exact and what is inferred."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from inspector.core.clients.base import Overview
+from inspector.core.clients.claude_code import storage
+from inspector.core.clients.claude_code.items import Itemiser
+from inspector.core.clients.claude_code.projection import KEY
+from inspector.core.clients.claude_code.reader import read_head
+from inspector.core.clients.claude_code.records import FORK_RECORD, parse_row
+from inspector.core.clients.claude_code.rounds import Round
+from inspector.core.clients.claude_code.state import State
+from inspector.core.clients.claude_code.transcript import Transcript
+from inspector.core.jsonl import decode, open_lines
+from inspector.core.model import Kind, Source
+
+_LINES_TO_TELL = 2_000
+_OWN_RECORDS = ("queue-operation", "file-history-snapshot", "api-request-route", "permission-mode")
+
+
+class ClaudeCode:
+    key = KEY
+    name = "Claude Code"
+
+    def recognises(self, path: Path) -> bool:
+        with open_lines(path) as file:
+            records = (decode(line) or {} for _, line in islice(file.forward(), _LINES_TO_TELL))
+            return any(
+                record.keys() >= {"uuid", "parentUuid", "type"}
+                or record.get("type") in _OWN_RECORDS
+                for record in records
+            )
+
+    def open(self, source: Source) -> Transcript:
+        return Transcript(source)
+
+    def session_paths(self, folder: Path | None = None) -> Iterator[Path]:
+        projects = storage.config_folder() / "projects"
+        for store in [storage.project_store(str(folder))] if folder else projects.glob("*"):
+            yield from storage.sessions_in(store)
+
+    def neighbours(self, path: Path) -> Iterator[Path]:
+        return storage.sessions_in(path.parent)
+
+    def overview(self, path: Path) -> Overview | None:
+        with open_lines(path) as file:
+            head, updated, is_unused_fork = read_head(file), None, False
+            for offset, line in file.backward():
+                record = decode(line) or {}
+                is_unused_fork |= record.get("type") == FORK_RECORD
+                if (row := parse_row(record, offset)[0]) and (updated := row.time):
+                    break
+        state = State(version=head.rows[0].version) if head.rows else State()
+        opening = Round(0, (), head.rows, {}, frozenset(), state)
+        items = [entry.item for entry in Itemiser(head.folder, state.dialect).turn(opening)]
+        if not items or head.is_subagent:
+            return None
+        title = next((item.label for item in items if item.kind is Kind.PROMPT), "")
+        follows_clear = any(item.label == "/clear" for item in items)
+        return Overview(path, head.folder, title, updated, is_unused_fork, follows_clear)

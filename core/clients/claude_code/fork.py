@@ -1,0 +1,103 @@
+"""Carries out a plan as changes to rows, and writes the session that has them."""
+
+import itertools
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from inspector.core.clients.claude_code import storage
+from inspector.core.clients.claude_code.conversation import Conversation
+from inspector.core.clients.claude_code.projection import Projection
+from inspector.core.clients.claude_code.records import FORK_RECORD, Row, parse_row
+from inspector.core.clients.claude_code.revision import Revision
+from inspector.core.clients.claude_code.rounds import cut_rounds
+from inspector.core.clients.claude_code.tree import Chain, Tree
+from inspector.core.editing.plan import Plan
+from inspector.core.errors import InspectorError
+from inspector.core.jsonl import decode, open_lines
+from inspector.core.loose import text_at
+from inspector.core.model import Context, Json, Usage
+from inspector.core.text import compact_json
+
+FORMAT = 1  # of the closing record, and of the marks on rows
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+class ForkEditor:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._new_id = str(uuid4())
+
+    def edited(self, plan: Plan, usage: Mapping[str, Usage]) -> Context:
+        original = self._conversation
+        revision, tree = Revision(original, plan, usage), Tree()
+        for row in original.rows():
+            records = revision.records_for(row.uuid)
+            for revised in [_reparsed(record, row) for record in records] or [row]:
+                tree.add(revised)
+        chain = Chain(tree, original.leaf)
+        rounds = cut_rounds(chain, revision.inherited)
+        changed = replace(original, chain=tuple(chain.rows), rounds=rounds, is_unused_fork=True)
+        return Projection().context(changed)
+
+    def fork_path(self, project: Path | None) -> Path:
+        conversation = self._conversation
+        store = conversation.source.path.resolve().parent
+        if project or store.parent.name != "projects":
+            store = storage.project_store(self._folder(project))
+        return store / f"{self._new_id}.jsonl"
+
+    def write_fork(self, plan: Plan, usage: Mapping[str, Usage], path: Path, out: BinaryIO) -> None:
+        original = self._conversation
+        closing: list[Json] = [
+            {"type": "last-prompt", "leafUuid": original.leaf, "sessionId": ""},
+            {"type": FORK_RECORD, "format": FORMAT, "forkOf": original.source.path.stem},
+        ]
+        for record in itertools.chain(self._revised(Revision(original, plan, usage)), closing):
+            if isinstance(record, dict):
+                if "sessionId" in record:
+                    record = {**record, "sessionId": self._id_of(path)}
+                record = compact_json(record).encode()
+            out.write(record.rstrip(b"\r\n") + b"\n")
+
+    def _revised(self, revision: Revision) -> Iterator[Json | bytes]:
+        """Every line that the plan was made on, history included. Unreadable ones stay as bytes."""
+        original = self._conversation
+        with open_lines(original.source.path) as file:
+            if not file.continues(original.bookmark):
+                raise InspectorError(f"{original.source.path} was rewritten; make the plan again.")
+            for _, line in file.forward(0, original.bookmark.end):
+                record = decode(line)
+                if record is None:
+                    yield line
+                else:
+                    yield from revision.records_for(text_at(record, "uuid")) or [record]
+
+    def resume_command(self, fork: Path, project: Path | None) -> str:
+        state, folder, name = self._conversation.state, self._folder(project), self._id_of(fork)
+        model = ["--model", state.model] if state.switched and state.model else []
+        steps = [["cd", folder or "."]]
+        if fork.stem != name or fork.parent.parent.name != "projects":
+            # The client looks for a session only among its own, under its id.
+            home = self.fork_path(project).parent
+            steps += [["mkdir", "-p", str(home)], ["cp", "-np", str(fork), f"{home / name}.jsonl"]]
+        return " && ".join(map(shlex.join, [*steps, ["claude", "--resume", name, *model]]))
+
+    def _id_of(self, fork: Path) -> str:
+        """A file named after the original must not pass for it."""
+        is_own = _UUID.fullmatch(fork.stem) and fork.stem != self._conversation.source.path.stem
+        return fork.stem if is_own else self._new_id
+
+    def _folder(self, project: Path | None) -> str:
+        return str(project.resolve()) if project else self._conversation.head.folder
+
+
+def _reparsed(record: Json, place_of: Row) -> Row:
+    row, _ = parse_row(record, place_of.offset)
+    assert row is not None  # every revised record has a uuid
+    return row

@@ -1,0 +1,77 @@
+"""Memory files as a client before 2.1.270 would load them. Those versions do not store them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from inspector.core import paths
+from inspector.core.clients.claude_code.attachments import scope_of
+from inspector.core.clients.claude_code.records import Version
+from inspector.core.clients.claude_code.storage import config_folder, project_store
+from inspector.core.facts import MemoryFile
+from inspector.core.model import Fidelity, Item, Kind, Section, item_id
+from inspector.core.workspace.files import Workspace
+
+_IMPORT = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)@([\w./~-]*\w)", re.S)
+_FOR_SOME_PATHS = re.compile(r"---\n(?:(?!---).*\n){0,30}?paths:")
+_IMPORT_DEPTH = 5
+_RULES_DEPTH = 4
+_NOTES_LINES = 200
+_READS_RULES: Version = (2, 0, 64)
+_KEEPS_NOTES: Version = (2, 1, 32)
+
+
+def inferred_memory(workspace: Workspace, version: Version) -> tuple[Item, ...]:
+    if workspace.project is None:  # another machine's session: our own files say nothing of it
+        return ()
+    found: dict[str, MemoryFile] = {}
+
+    def load(path: str, scope: str | None, depth: int = 0) -> None:
+        file = workspace.read(path)
+        if path in found or not file or not file.text or _FOR_SOME_PATHS.match(file.text):
+            return
+        text = file.text.strip()
+        if path.endswith("/MEMORY.md"):
+            text = "\n".join(text.split("\n")[:_NOTES_LINES])
+        found[path] = MemoryFile(path, text, scope, file.modified)
+        for target in filter(None, _IMPORT.findall(text) if depth < _IMPORT_DEPTH else ()):
+            load(
+                paths.normalise(posixpath.expanduser(target), posixpath.dirname(path)),
+                scope,
+                depth + 1,
+            )
+
+    for path, scope in _candidates(workspace, version):
+        load(path, scope)
+    return tuple(_item(memory, workspace.folder) for memory in found.values())
+
+
+def _candidates(workspace: Workspace, version: Version) -> Iterator[tuple[str, str | None]]:
+    def rules(folder: str, depth: int = 0) -> Iterator[str]:
+        names = workspace.names(folder) if version >= _READS_RULES and depth < _RULES_DEPTH else []
+        for name in names or ():
+            path = f"{folder}/{name}"
+            yield from [path] if name.endswith(".md") else rules(path, depth + 1)
+
+    config = config_folder().as_posix()
+    for path in (f"{config}/CLAUDE.md", *rules(f"{config}/rules")):
+        yield path, None
+    for folder in workspace.folders_from_root():
+        own = (f"{folder}/CLAUDE.md", f"{folder}/.claude/CLAUDE.md")
+        for path in (*own, *rules(f"{folder}/.claude/rules"), f"{folder}/CLAUDE.local.md"):
+            yield path, scope_of(path)
+    if version >= _KEEPS_NOTES:
+        yield (project_store(workspace.folder) / "memory/MEMORY.md").as_posix(), None
+
+
+def _item(memory: MemoryFile, project: str) -> Item:
+    return Item(
+        item_id("inferred", memory.path),
+        Kind.MEMORY,
+        Section.MEMORY,
+        paths.shorten(memory.path, project),
+        f"Contents of {memory.path}:\n\n{memory.content}",
+        fidelity=Fidelity.INFERRED,
+        facts=(memory,),
+        locked="this version loads it from disk for each request",
+    )

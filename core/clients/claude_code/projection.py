@@ -1,0 +1,133 @@
+"""A conversation as a context. Given each version of a growing one, it redoes only the end."""
+
+from dataclasses import replace
+
+from inspector.core.clients.claude_code.conversation import Conversation
+from inspector.core.clients.claude_code.items import Entry, Itemiser
+from inspector.core.clients.claude_code.limits import limits_of
+from inspector.core.clients.claude_code.preamble import preamble_of
+from inspector.core.clients.claude_code.records import call_of
+from inspector.core.clients.claude_code.rounds import Round, cut_rounds
+from inspector.core.clients.claude_code.state import State
+from inspector.core.clients.claude_code.tree import Chain, Tree
+from inspector.core.model import (
+    Call,
+    Context,
+    Finding,
+    Item,
+    Opening,
+    Severity,
+    with_current_prompt,
+)
+from inspector.core.text import plural
+
+KEY = "claude-code"
+
+
+def entries_of(conversation: Conversation, number: int) -> tuple[list[Entry], list[Entry]]:
+    """A round's reply and turn."""
+    state, round_ = conversation.state, conversation.rounds[number]
+    itemiser = Itemiser(conversation.head.folder, state.dialect)
+    may_be_running = number == len(conversation.rounds) - 1
+    reply = itemiser.reply(round_, number >= state.thinking_from, may_be_running)
+    return reply, itemiser.turn(round_)
+
+
+class Projection:
+    def __init__(self) -> None:
+        self._basis: object = None
+        self._rounds: tuple[Round, ...] = ()
+        self._fixed: list[Item] = []
+        self._items: list[Item] = []
+        self._calls: list[Call] = []
+        self._damage: list[Finding] = []
+        self._marks: list[tuple[int, int, int]] = []  # the lengths of those three before each round
+
+    def context(self, conversation: Conversation) -> Context:
+        state, rounds = conversation.state, conversation.rounds
+        preamble = preamble_of(state, conversation.log)
+        basis = (preamble, conversation.inferred, state.dialect, state.thinking_from)
+        # The last round is always redone: its open calls may have become dangling ones.
+        keep = max(0, min(len(rounds), len(self._rounds)) - 1) if basis == self._basis else 0
+        while keep and rounds[keep - 1] is not self._rounds[keep - 1]:
+            keep -= 1
+        if keep:
+            items, calls, damage = self._marks[keep]
+            del self._items[items:], self._calls[calls:], self._damage[damage:], self._marks[keep:]
+        else:
+            self._fixed = [*preamble.items(), *conversation.inferred]
+            self._items, self._calls, self._damage, self._marks = list(self._fixed), [], [], []
+        for number in range(keep, len(rounds)):
+            self._add(conversation, number)
+        self._basis, self._rounds = basis, rounds
+
+        anchors = [call for call in self._calls if call.is_anchor]
+        largest = max(
+            (call.usage.input for call in anchors if call.model == state.model), default=0
+        )
+        return Context(
+            client=KEY,
+            model=state.model,
+            folder=conversation.head.folder,
+            items=with_current_prompt(list(self._items)),
+            calls=tuple(self._calls),
+            limits=limits_of(state, conversation.root, largest),
+            conversation=conversation,
+            opening=None if anchors else self._opening(conversation),
+            updated=state.updated,
+            damage=(*self._broken_chain(conversation), *self._damage),
+            unknowns=conversation.unknowns(),
+            skipped_lines=conversation.skipped_lines,
+        )
+
+    def _add(self, conversation: Conversation, number: int) -> None:
+        round_, start = conversation.rounds[number], len(self._items)
+        self._marks.append((start, len(self._calls), len(self._damage)))
+        reply, turn = entries_of(conversation, number)
+        self._items += [entry.item for entry in reply + turn]
+        if round_.reply and (call := call_of(round_.reply[-1])):
+            if number < conversation.state.thinking_from:  # its output counted what is now gone
+                call = replace(call, usage=replace(call.usage, output=0))
+            end = start + len(reply)
+            self._calls.append(replace(call, start=start, end=end, carried_over=round_.preserved))
+        nearby = tuple(item.id for item in self._items[max(0, start - 1) :][:2][-1:])
+        unanswered = round_.calls.keys() - round_.answered
+        if unanswered and number < len(conversation.rounds) - 1:
+            problem = f"{plural(len(unanswered), 'tool call')} got no result"
+            self._damage.append(
+                _damage(Severity.LOW, nearby, f"{problem}; the client leaves such calls out.")
+            )
+        if orphans := round_.answered - round_.calls.keys():
+            problem = f"{plural(len(orphans), 'tool result')} had no call"
+            self._damage.append(
+                _damage(Severity.MEDIUM, nearby, f"{problem}; the API accepts no such result.")
+            )
+
+    def _broken_chain(self, conversation: Conversation) -> list[Finding]:
+        root = conversation.root
+        if root is None or root.parent is None:
+            return []
+        first = tuple(item.id for item in self._items[len(self._fixed) :][:1])
+        if any(row.uuid == root.parent for row in conversation.chain):
+            return [_damage(Severity.HIGH, first, "The records' parents form a cycle.")]
+        message = "A record's parent is not in the file, so a resumed session loses all before it."
+        return [_damage(Severity.HIGH, first, message)]
+
+    def _opening(self, conversation: Conversation) -> Opening | None:
+        rows = conversation.head.rows
+        call = call_of(rows[-1], as_billed=True) if rows else None
+        if not call:
+            return None
+        tree = Tree()
+        for row in rows:
+            tree.add(row)
+        first = cut_rounds(Chain(tree, rows[-1].uuid), State())[0]
+        turn = Itemiser(conversation.head.folder, conversation.state.dialect).turn(first)
+        return Opening((*self._fixed, *(entry.item for entry in turn)), call)
+
+
+def _damage(severity: Severity, items: tuple[str, ...], message: str) -> Finding:
+    fix = "If another tool rewrote this file, resume from a copy made before it did."
+    if severity is Severity.LOW:
+        fix = "If the call mattered, ask the agent to check whether it took effect."
+    return Finding("damage", severity, items, message, fix)

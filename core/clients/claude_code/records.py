@@ -1,0 +1,134 @@
+"""The rows of a session file. pydantic checks what the tree rests on; the rest is read loosely."""
+
+import re
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from inspector.core.loose import list_at, text_at, value_at
+from inspector.core.model import Call, Json, Usage
+from inspector.core.wire.anthropic import as_blocks
+
+Version = tuple[int, ...]
+
+MARK = "inspector"  # the key under which a fork notes what it did to a row
+FORK_RECORD = "context-inspector-fork"
+SYNTHETIC = "<synthetic>"
+
+_SENT_TYPES = ("user", "assistant", "attachment", "system")
+_NEWEST: Version = (999,)
+
+
+class Message(BaseModel):
+    id: str | None = None
+    model: str | None = None
+    content: str | list[Any]
+    usage: Json | None = None
+
+
+class Row(BaseModel):
+    uuid: str
+    type: str
+    parent: str | None = Field(None, alias="parentUuid")
+    sidechain: bool | None = Field(None, alias="isSidechain")
+    message: Message | None = None
+    offset: int
+    raw: Any  # the whole record; empty for a row that only links others
+
+    @property
+    def blocks(self) -> list[Json]:
+        return as_blocks(self.message.content) if self.message else []
+
+    @property
+    def origin(self) -> str:
+        """The uuid that item ids are made from: a fork's copy keeps that of its original."""
+        return text_at(self.raw, MARK, "copyOf") or self.uuid
+
+    @property
+    def reply_id(self) -> str | None:
+        """Shared by the rows of one reply. None for any row that is not sent as a reply."""
+        if self.type != "assistant" or not self.message or self.raw.get("isApiErrorMessage"):
+            return None
+        return self.message.id or self.uuid
+
+    @property
+    def attachment_type(self) -> str:
+        return text_at(self.raw, "attachment", "type")
+
+    @property
+    def is_boundary(self) -> bool:
+        return self.type == "system" and self.raw.get("subtype") == "compact_boundary"
+
+    @property
+    def version(self) -> Version:
+        return _parse_version(text_at(self.raw, "version"))
+
+    @property
+    def time(self) -> datetime | None:
+        try:
+            time = datetime.fromisoformat(text_at(self.raw, "timestamp"))
+        except ValueError:
+            return None
+        # Near the ends of the calendar, a change of time zone overflows.
+        return time.replace(tzinfo=time.tzinfo or UTC) if 1971 < time.year < 3000 else None
+
+
+def parse_row(record: Json, offset: int) -> tuple[Row | None, bool]:
+    """The record's row, if it is one, and whether the record was sound.
+
+    A row that is unknown or unsound still links its children to its parent.
+    """
+    uuid, kind = record.get("uuid"), text_at(record, "type")
+    if not isinstance(uuid, str):
+        return None, kind not in ("user", "assistant")
+    sound = True
+    if kind in _SENT_TYPES:
+        try:
+            row = Row.model_validate({**record, "offset": offset, "raw": record})
+            if row.message or kind in ("attachment", "system"):
+                return row, True
+        except ValidationError:
+            pass
+        sound = False
+    link = {
+        "uuid": uuid,
+        "type": "progress" if kind == "progress" else "unknown",
+        "parentUuid": text_at(record, "parentUuid") or None,
+        "isSidechain": bool(record.get("isSidechain")),
+    }
+    return Row.model_validate({**link, "offset": offset, "raw": {}}), sound
+
+
+def call_of(row: Row, as_billed: bool = False) -> Call | None:
+    """The model call behind a reply's row. `as_billed` looks past a fork's figures."""
+    message, reply_id = row.message, row.reply_id
+    if not message or not reply_id or message.model == SYNTHETIC:
+        return None
+    billed = value_at(row.raw, MARK, "usage")
+    usage = billed if as_billed and billed else message.usage
+    if not as_billed:  # the top level adds up every iteration, and only the last is the context
+        steps = [
+            part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"
+        ]
+        usage = steps[-1] if steps else usage
+    read, written = (_count(usage, f"cache_{way}_input_tokens") for way in ("read", "creation"))
+    figures = Usage(
+        input=_count(usage, "input_tokens") + read + written,
+        output=_count(usage, "output_tokens"),
+        cache_read=read,
+        cache_write=written,
+        cache_write_1h=min(written, _count(usage, "cache_creation", "ephemeral_1h_input_tokens")),
+    )
+    return Call(reply_id, message.model or "", row.time, figures, adjusted=billed is not None)
+
+
+def _count(usage: Any, *keys: str) -> int:
+    value = value_at(usage, *keys)
+    return value if isinstance(value, int) and 0 < value < 10**12 else 0
+
+
+@lru_cache(maxsize=64)
+def _parse_version(text: str) -> Version:
+    return tuple(map(int, re.findall(r"\d{1,6}", text)[:3])) or _NEWEST

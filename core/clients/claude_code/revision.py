@@ -1,0 +1,172 @@
+"""The records that a plan changes or adds."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from uuid import NAMESPACE_OID, uuid5
+
+from inspector.core.clients.claude_code.attachments import split_instructions
+from inspector.core.clients.claude_code.conversation import Conversation
+from inspector.core.clients.claude_code.items import Entry
+from inspector.core.clients.claude_code.projection import entries_of
+from inspector.core.clients.claude_code.records import MARK, Row
+from inspector.core.clients.claude_code.wording import wrap
+from inspector.core.editing.plan import Compaction, Plan
+from inspector.core.loose import list_at, text_at, texts_at, value_at
+from inspector.core.model import Json, Kind, Usage
+from inspector.core.wire.anthropic import THINKING_TYPES, as_blocks, block_text, text_block
+
+_ENVELOPE = ("isSidechain", "userType", "cwd", "sessionId", "version", "gitBranch", "timestamp")
+_STATE_ATTACHMENTS = ("prompt_snapshot", "deferred_tools_record")
+# With these, the client would tell the model that an evicted file is still in its context.
+_COPIES_OF_A_RESULT = ("toolUseResult", "toolResultParts")
+_FILE_UNDER_HEADING = re.compile(r"(Contents of [^\n]*).*?((?:\n\n|\n</system-reminder>)?)\Z", re.S)
+
+
+class Revision:
+    """The conversation's own records are never modified: each change makes a new one."""
+
+    def __init__(self, conversation: Conversation, plan: Plan, usage: Mapping[str, Usage]) -> None:
+        self._changed: dict[str, Json] = {}
+        self._inserted: dict[str, list[Json]] = {}  # by the row that they go before
+        self.inherited = conversation.before
+        earlier: list[Entry] = []
+        without_thinking: dict[str, Row] = {}
+        disturbed = False
+        for number, round_ in enumerate(conversation.rounds):
+            reply_id = round_.reply[0].reply_id if round_.reply else None
+            if plan.compaction and reply_id == plan.compaction.first_kept_call:
+                self._compact(conversation, number, earlier, plan.compaction)
+                disturbed = True
+            reply, turn = entries_of(conversation, number)
+            for entry in reply + turn:
+                disturbed |= entry.item.id in plan.stubs
+                # A thinking block is signed, and valid only while all before it is unchanged.
+                if entry.item.kind is Kind.THINKING and disturbed:
+                    without_thinking[entry.row.uuid] = entry.row
+                elif entry.item.id in plan.stubs:
+                    self._stub(entry, plan.stubs[entry.item.id])
+            if reply_id and reply_id in usage:
+                for row in round_.reply:
+                    self._set_usage(row, usage[reply_id])
+            earlier += turn
+        for row in without_thinking.values():
+            self._drop_thinking(row)
+
+    def records_for(self, uuid: str) -> list[Json]:
+        """What is written in place of a row. Empty if it stays as it is."""
+        if uuid not in self._changed:
+            return []
+        return [*self._inserted.get(uuid, ()), self._changed[uuid]]
+
+    def _record(self, row: Row) -> Json:
+        return self._changed.setdefault(row.uuid, dict(row.raw))
+
+    def _stub(self, entry: Entry, text: str) -> None:
+        record = self._record(entry.row)
+        _mark(record, evicted=[*texts_at(record, MARK, "evicted"), str(entry.index)])
+        if entry.row.type == "attachment":
+            _stub_attachment(record, entry.index, text)
+        elif entry.row.type == "system":
+            record["content"] = text
+        else:
+            blocks = as_blocks(record["message"]["content"])
+            if entry.item.kind is Kind.RESULT:
+                blocks[entry.index] = {**blocks[entry.index], "content": text}
+                for key in _COPIES_OF_A_RESULT:
+                    record.pop(key, None)
+            else:
+                blocks[entry.index] = text_block(text)
+            record["message"] = {**record["message"], "content": blocks}
+
+    def _set_usage(self, row: Row, usage: Usage) -> None:
+        """The client goes by the last usage, and would compact at once on the old figure."""
+        record = self._record(row)
+        _mark(record, usage=value_at(record, MARK, "usage") or record["message"].get("usage") or {})
+        figures = {
+            "input_tokens": usage.input,
+            "cache_creation_input_tokens": 0,
+            "cache_read_input_tokens": 0,
+            "output_tokens": usage.output,
+        }
+        record["message"] = {**record["message"], "usage": figures}
+
+    def _drop_thinking(self, row: Row) -> None:
+        record = self._record(row)
+        blocks = as_blocks(record["message"]["content"])
+        if kept := [block for block in blocks if block["type"] not in THINKING_TYPES]:
+            record["message"] = {**record["message"], "content": kept}
+        else:  # a row that is never sent keeps the links, also from a list of preserved rows
+            links = {"uuid": row.uuid, "parentUuid": record.get("parentUuid")}
+            self._changed[row.uuid] = _system_row(row, "informational", "Thinking removed") | links
+
+    def _compact(
+        self, conversation: Conversation, number: int, earlier: list[Entry], plan: Compaction
+    ) -> None:
+        """Start a new tree just before the first kept reply, and hang that reply from it."""
+        first = conversation.rounds[number].reply[0]
+        carried = {entry.row.uuid for entry in earlier if entry.item.id in plan.carried}
+        copies = [
+            _copy(row, self._changed.get(row.uuid, row.raw))
+            for round_ in conversation.rounds[:number]
+            for row in round_.turn
+            if row.uuid in carried or row.attachment_type in _STATE_ATTACHMENTS
+        ]
+        boundary = _system_row(first, "compact_boundary", "Conversation compacted") | {
+            "logicalParentUuid": first.parent,
+            "compactMetadata": {"trigger": "manual", "preTokens": plan.tokens_before},
+        }
+        summary = _envelope(first) | {
+            "type": "user",
+            "message": {"role": "user", "content": plan.summary},
+            "isCompactSummary": True,
+            "isVisibleInTranscriptOnly": True,
+        }
+        parent, records = None, [boundary, summary, *copies]
+        for place, record in enumerate(records):
+            # The same plan gives the same ids, so that the preview's items are the fork's.
+            seed = f"{first.uuid}:{first.parent}:{place}".encode(errors="replace").decode()
+            record |= {"uuid": str(uuid5(NAMESPACE_OID, seed)), "parentUuid": parent}
+            parent = record["uuid"]
+        self._inserted[first.uuid] = records
+        self._record(first)["parentUuid"] = parent
+        state = conversation.rounds[number - 1].state
+        self.inherited = replace(
+            state, thinking_from=0, loaded_tools=(), reported_window=None, long_context=False
+        )
+
+
+def _envelope(row: Row) -> Json:
+    return {key: row.raw[key] for key in _ENVELOPE if key in row.raw}
+
+
+def _system_row(beside: Row, subtype: str, content: str) -> Json:
+    details = {"subtype": subtype, "content": content, "level": "info", "isMeta": False}
+    return _envelope(beside) | {"type": "system", **details}
+
+
+def _copy(row: Row, record: Json) -> Json:
+    copy = dict(record)
+    _mark(copy, copyOf=row.origin)
+    return copy
+
+
+def _mark(record: Json, **notes: object) -> None:
+    earlier = record.get(MARK)
+    record[MARK] = {**earlier, **notes} if isinstance(earlier, dict) else notes
+
+
+def _stub_attachment(record: Json, index: int, text: str) -> None:
+    """Only `rendered` changes: were the payload to differ from the disk, it would be sent again."""
+    entries = list_at(record, "rendered")
+    whole = "\n".join(block_text(b) for e in entries for b in as_blocks(value_at(e, "content")))
+    is_memory = text_at(record, "attachment", "type") == "instructions"
+    files = split_instructions(record["attachment"], whole) if is_memory else []
+    if not files:
+        record["rendered"] = [{"content": wrap(text)}]
+        return
+    stretches = [stretch for _, stretch in files]
+    stretches[index] = _FILE_UNDER_HEADING.sub(
+        lambda found: f"{found[1]}\n\n{text}{found[2]}", stretches[index], count=1
+    )
+    record["rendered"] = [{"content": "".join(stretches)}]

@@ -1,0 +1,57 @@
+"""Where Claude Code keeps its files."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.core.jsonl import decode
+
+_LONGEST_NAME = 200  # a longer folder name is cut here and given a hash
+_LARGEST_META = 100_000
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def project_store(folder: str) -> Path:
+    """Where the sessions that were started in `folder` are."""
+    projects, name = config_folder() / "projects", re.sub(r"[^A-Za-z0-9]", "-", folder)
+    if len(name) > _LONGEST_NAME:
+        name = name[:_LONGEST_NAME]
+        return next(projects.glob(f"{name}*"), projects / name)
+    return projects / name
+
+
+def sessions_in(store: Path) -> Iterator[Path]:
+    return (path for path in store.glob("*.jsonl") if not path.name.startswith("agent-"))
+
+
+def subagent_file(
+    session: Path, session_ids: list[str], call_id: str, agent_id: str
+) -> Path | None:
+    """`session_ids` name other sessions whose subagents this one inherited."""
+    names = [session.stem, *(name for name in session_ids if _is_plain(name))]
+    folders = [*(session.parent / name / "subagents" for name in names), session.parent]
+    for folder in folders:
+        if _is_plain(agent_id) and (path := folder / f"agent-{agent_id}.jsonl").is_file():
+            return path
+        for meta in folder.glob("agent-*.meta.json"):
+            path = meta.with_name(meta.name.removesuffix(".meta.json") + ".jsonl")
+            if _call_in(meta) == call_id and path.is_file():
+                return path
+    return None
+
+
+def _call_in(meta: Path) -> object:
+    try:
+        if meta.is_file() and meta.stat().st_size <= _LARGEST_META:
+            return (decode(meta.read_bytes()) or {}).get("toolUseId")
+    except OSError:
+        pass
+    return None
+
+
+def _is_plain(name: str) -> bool:
+    return re.fullmatch(r"[\w-]{1,100}", name, re.ASCII) is not None

@@ -1,0 +1,79 @@
+"""A session file being followed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.core.clients.claude_code.conversation import Conversation
+from inspector.core.clients.claude_code.memory import inferred_memory
+from inspector.core.clients.claude_code.projection import Projection
+from inspector.core.clients.claude_code.reader import Reader
+from inspector.core.clients.claude_code.records import call_of, parse_row
+from inspector.core.clients.claude_code.state import STORES_PROMPTS
+from inspector.core.clients.claude_code.storage import config_folder
+from inspector.core.jsonl import decode, open_lines
+from inspector.core.model import Call, Context, Source
+from inspector.core.workspace.files import Workspace
+
+
+class Transcript:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._projection = Projection()
+        self.generation = 0
+        with open_lines(source.path) as file:
+            self._reader = Reader(file, source.thread)
+            self._bookmark = file.bookmark()
+
+    @property
+    def folder(self) -> str:
+        return self._reader.head.folder
+
+    @property
+    def agent_folders(self) -> list[Path]:
+        config = config_folder()
+        # Not the whole config folder: it also holds credentials.
+        return [config / name for name in ("CLAUDE.md", "rules", "projects", "plans", "skills")]
+
+    def refresh(self) -> bool:
+        with open_lines(self._source.path) as file:
+            appended = file.continues(self._bookmark)
+            changed = not appended or file.end != self._bookmark.end
+            self.generation += not appended
+            if changed and not (appended and self._reader.advance(file, self._bookmark.end)):
+                self._reader = Reader(file, self._source.thread)
+            self._bookmark = file.bookmark()
+        return changed
+
+    def context(self, workspace: Workspace) -> Context:
+        reader = self._reader
+        version = reader.rounds[-1].state.version
+        conversation = Conversation(
+            self._source,
+            self._bookmark,
+            reader.head,
+            tuple(reader.chain.rows),
+            reader.leaf,
+            reader.before,
+            reader.rounds,
+            reader.log,
+            inferred_memory(workspace, version) if () < version < STORES_PROMPTS else (),
+            reader.is_unused_fork,
+            reader.skipped_lines,
+        )
+        return self._projection.context(conversation)
+
+    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
+        if self._source.thread:
+            rows = [round_.reply[-1] for round_ in self._reader.rounds[1:]]
+            yield from ((0, call) for call in map(call_of, rows) if call)
+            return
+        sidechain = self._reader.head.is_subagent
+        with open_lines(self._source.path) as file:
+            for offset, line in file.forward(position):
+                row = parse_row(decode(line) or {}, offset)[0] if b'"usage"' in line else None
+                if (
+                    row
+                    and bool(row.sidechain) == sidechain
+                    and (call := call_of(row, as_billed=True))
+                ):
+                    yield offset + len(line), call

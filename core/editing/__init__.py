@@ -1,0 +1,1 @@
+"""Plans that turn one context into another, and the forks that carry them out."""
