@@ -1,0 +1,158 @@
+"""File reads and memory files whose text no longer holds. Content decides, never a file's time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from inspector.core import paths
+from inspector.core.facts import FileEdit, FileRead, FileWrite, MemoryFile
+from inspector.core.model import Context, Evidence, Fidelity, Finding, Item, Kind, Severity
+from inspector.core.text import duration, plural, split_lines
+from inspector.core.workspace.files import DiskFile, Workspace
+
+Event = tuple[Item, FileRead | FileEdit | FileWrite]
+
+# Clients drop these from a memory file as they load it.
+_NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
+_LINES_OF_CUT_NOTES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    item: Item
+    read: FileRead
+    cause: str  # completes "<path> …"
+    now: Sequence[str] | None  # None if the new text is not known
+    is_known_to_model: bool
+
+
+def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
+    for path, events in _events_by_path(context.items).items():
+        reads = [at for at, (_, fact) in enumerate(events) if isinstance(fact, FileRead)]
+        disk = workspace.read(path) if reads else None
+        now = split_lines(disk.text) if disk and disk.text is not None else None
+        changes = [change for at in reads if (change := _change(events, at, disk, now))]
+        if changes:
+            is_reread = changes[-1].item is not events[reads[-1]][0]
+            yield _finding(paths.shorten(path, context.folder), changes, is_reread, context)
+
+
+def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
+    events: defaultdict[str, list[Event]] = defaultdict(list)
+    for item in items:
+        for fact in item.facts:
+            if isinstance(fact, FileRead | FileEdit | FileWrite):
+                events[fact.path].append((item, fact))
+            elif isinstance(fact, MemoryFile) and item.fidelity is not Fidelity.INFERRED:
+                lines = split_lines(fact.content)
+                is_cut = fact.path.endswith("/MEMORY.md") and len(lines) > _LINES_OF_CUT_NOTES
+                kept = lines[:_LINES_OF_CUT_NOTES] if is_cut else lines
+                events[fact.path].append((item, FileRead(fact.path, tuple(kept), whole=not is_cut)))
+    return events
+
+
+def _change(
+    events: list[Event], at: int, disk: DiskFile | None, now: list[str] | None
+) -> _Change | None:
+    item, read = events[at]
+    assert isinstance(read, FileRead)
+    if now is not None and _holds(item, read, now):
+        return None
+    expected, cause = _replay(item, read, events[at + 1 :])
+    if disk is None:
+        return _Change(item, read, cause, expected, True) if cause else None
+    if now is None:
+        return _Change(item, read, "is no longer on disk", (), False)
+    if cause and expected is not None and _holds(item, _with_lines(read, expected), now):
+        return _Change(item, read, cause, expected, True)
+    return _Change(item, read, "changed on disk", _same_range(read, now), False)
+
+
+def _replay(item: Item, read: FileRead, later: list[Event]) -> tuple[Sequence[str] | None, str]:
+    """The lines as the session says that they are now, and what changed them, if anything."""
+    lines: Sequence[str] = read.lines
+    cause = ""
+    for other, fact in later:
+        if isinstance(fact, FileEdit):
+            text = "\n".join(lines) + "\n"
+            if fact.old and fact.old in text:
+                lines = split_lines(text.replace(fact.old, fact.new, -1 if fact.everywhere else 1))
+                cause = "was edited by the agent"
+            elif _overlaps(fact, lines):
+                return None, "was edited by the agent"
+        elif isinstance(fact, FileWrite) and fact.content is None:
+            if read.whole:
+                return None, "changed on disk"
+        elif isinstance(fact, FileWrite) or fact.whole:
+            whole = fact.lines if isinstance(fact, FileRead) else split_lines(fact.content or "")
+            judge = other if other.kind is Kind.MEMORY else item
+            if not _holds(judge, _with_lines(read, lines), whole):
+                lines = _same_range(read, whole)
+                cause = "changed" if isinstance(fact, FileRead) else "was rewritten by the agent"
+    return lines, cause if tuple(lines) != read.lines else ""
+
+
+def _overlaps(edit: FileEdit, lines: Sequence[str]) -> bool:
+    """Whether an edit that starts or ends outside the lines changes one of them."""
+    old, kept = split_lines(edit.old), set(split_lines(edit.new))
+    for size in range(min(len(old), len(lines)), 0, -1):
+        for part, edge in ((old[:size], lines[-size:]), (old[-size:], lines[:size])):
+            if part[0] == edge[0] and part == list(edge):
+                # A closing brace alone matches by chance.
+                return len("".join(part).strip()) > 10 and not kept.issuperset(part)
+    return False
+
+
+def _holds(item: Item, read: FileRead, now: Sequence[str]) -> bool:
+    """Lines that have only moved still hold."""
+    if read.lines == tuple(now):
+        return True
+    was, text = (_comparable(lines, read, item.kind is Kind.MEMORY) for lines in (read.lines, now))
+    return was == text if read.whole else was.strip("\n") == "" or was in text
+
+
+def _comparable(lines: Sequence[str], read: FileRead, is_memory: bool) -> str:
+    if is_memory:
+        loaded = _NOT_LOADED.sub("", "\n".join(lines) + "\n").split("\n")
+        lines = [line for line in loaded if line.strip()]
+    text = "\n".join(line[: read.line_limit].rstrip() for line in lines).lstrip("\ufeff")
+    return "\n" + (text.strip() if read.whole else text.strip("\n")) + "\n"
+
+
+def _with_lines(read: FileRead, lines: Sequence[str]) -> FileRead:
+    return FileRead(read.path, tuple(lines), read.first_line, read.whole, read.line_limit)
+
+
+def _same_range(read: FileRead, lines: Sequence[str]) -> Sequence[str]:
+    return lines if read.whole else lines[read.first_line - 1 :][: len(read.lines)]
+
+
+def _finding(name: str, changes: list[_Change], is_reread: bool, context: Context) -> Finding:
+    newest = changes[-1]
+    is_memory = newest.item.kind is Kind.MEMORY
+    message = f"{name} {newest.cause}"
+    if newest.item.time and context.updated and context.updated > newest.item.time:
+        message += f"; the context's copy is {duration(context.updated - newest.item.time)} old"
+    if len(changes) > 1:
+        message += f" ({plural(len(changes), 'stale read')})"
+    if is_reread:
+        severity, fix = Severity.LOW, "A newer copy is in the context, so this one can be evicted."
+    elif is_memory:
+        severity, fix = Severity.HIGH, "Resume or compact the session, which loads it again."
+    elif newest.is_known_to_model:
+        severity, fix = (
+            Severity.LOW,
+            "Have the agent read it again, or evict it once it is done with.",
+        )
+    else:
+        severity, fix = (
+            Severity.HIGH,
+            "Tell the agent to read it again: it has not seen the change.",
+        )
+    evidence = []
+    if newest.now is not None:
+        was, now = "\n".join(newest.read.lines), "\n".join(newest.now)
+        evidence.append(Evidence(f"{name}: in the context (-) and now (+)", was, now))
+    items = tuple(change.item.id for change in changes)
+    return Finding("stale", severity, items, f"{message}.", fix, tuple(evidence))

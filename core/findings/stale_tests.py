@@ -1,0 +1,55 @@
+"""The newest test result, when the agent has changed source files since."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.core import paths
+from inspector.core.facts import Command, FileEdit, FileWrite
+from inspector.core.model import Context, Evidence, Finding, Kind, Severity, facts_of
+from inspector.core.shell import invocations
+from inspector.core.text import plural
+from inspector.core.workspace.files import Workspace
+
+_RUNS_TESTS = re.compile(
+    r"(?:(?:npx|bunx|uv run|poetry run|bundle exec|pnpm(?: exec)?|python[\d.]* -m) )?"
+    r"(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b"
+    r"|(?:npm|pnpm|yarn|bun|go|cargo|make|mix|dotnet|swift|mvn|gradlew?)(?: run)? test\b"
+)
+_PROSE = (".md", ".rst", ".txt")
+
+
+def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
+    commands = reversed(list(facts_of(context.items, Command)))
+    call = next((item.call_id for item, command in commands if _runs_tests(command)), None)
+    results = (
+        at
+        for at, item in enumerate(context.items)
+        if item.kind is Kind.RESULT and item.call_id == call
+    )
+    place = next(results, None)
+    if place is None or context.items[place].evicted:
+        return
+    changed = {
+        paths.shorten(fact.path, context.folder): None
+        for item in context.items[place + 1 :]
+        for fact in item.facts
+        if isinstance(fact, FileEdit | FileWrite)
+        and paths.is_within(fact.path, context.folder)
+        and not fact.path.endswith(_PROSE)
+    }
+    if changed:
+        yield Finding(
+            "stale",
+            Severity.LOW,
+            (context.items[place].id,),
+            f"The last test run is older than changes to {plural(len(changed), 'file')}.",
+            "Run the tests again.",
+            (Evidence("Changed since", "\n".join(changed)),),
+        )
+
+
+def _runs_tests(command: Command) -> bool:
+    if not re.search("test|jest|mocha|rspec|phpunit|tox", command.line):  # parsing is slower
+        return False
+    started = invocations(command.line, command.folder)
+    return any(_RUNS_TESTS.match(" ".join(run.words)) for run in started)
