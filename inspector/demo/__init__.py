@@ -1,0 +1,1 @@
+"""A made-up session, played live in a temporary repository."""

@@ -1,0 +1,48 @@
+"""Starting the app on a session, the picker or the demo."""
+
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inspector.core import discovery
+from inspector.core.errors import InspectorError
+from inspector.core.model import Source
+from inspector.core.session import Session
+
+if TYPE_CHECKING:
+    from inspector.app import InspectorApp
+
+
+def open_session(name: str | None, project: Path | None, window: int | None) -> None:
+    path = discovery.resolve(name, Path.cwd()) if name else discovery.newest_in(Path.cwd())
+    session = Session(Source(path), project, window) if path else None
+    if session is None and not any(discovery.overviews()):
+        play_demo(1.0)
+        return
+    _require_terminal()
+    from inspector.app import InspectorApp
+
+    _run(InspectorApp(session, project, window))
+
+
+def play_demo(speed: float) -> None:
+    _require_terminal()
+    from inspector.demo.player import DemoApp, staged
+
+    with staged() as story:
+        _run(DemoApp(story, speed))
+
+
+def _require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InspectorError("The app needs a terminal; `inspector report` prints to a pipe.")
+
+
+def _run(app: "InspectorApp") -> None:
+    gc.freeze()  # what is loaded by now stays, so the collector need not look at it
+    gc.enable()
+    sys.setswitchinterval(0.001)  # so that a busy background thread does not delay a frame
+    app.run()
+    if app.return_code:
+        sys.exit(app.return_code)

@@ -1,0 +1,62 @@
+"""Everything that the session screen shows, as one value."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from inspector.core.editing.outcome import Outcome
+from inspector.core.model import Finding, Section
+from inspector.core.session import Snapshot
+
+_MARKS = {"contradiction": "conflict"}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    snapshot: Snapshot
+    findings: tuple[Finding, ...] = ()
+    outcome: Outcome | None = None
+
+    @cached_property
+    def findings_by_item(self) -> dict[str, list[Finding]]:
+        found: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            for item in finding.items:
+                found.setdefault(item, []).append(finding)
+        return found
+
+    @property
+    def removed(self) -> frozenset[str]:
+        return self.outcome.removed if self.outcome else frozenset()
+
+    def mark(self, item: str) -> str:
+        """One word for what is most worth knowing about an item."""
+        if self.outcome and item in self.outcome.removed:
+            return (
+                "evict"
+                if item in self.outcome.plan.stubs
+                else "compact"
+                if self.outcome.plan.compaction
+                else "drop"
+            )
+        findings = self.findings_by_item.get(item)
+        return mark_of(findings[0]) if findings else ""
+
+    @cached_property
+    def marked_tokens(self) -> dict[tuple[Section, str], int]:
+        """The tokens of each section that are "stale", or else "leaving" under the plan."""
+        stale = {
+            item for finding in self.findings if finding.kind == "stale" for item in finding.items
+        }
+        removed, tokens = self.removed, dict[tuple[Section, str], int]()
+        if stale or removed:
+            for item, size in zip(
+                self.snapshot.context.items, self.snapshot.budget.sizes, strict=True
+            ):
+                if item.id in removed or item.id in stale:
+                    key = item.section, "leaving" if item.id in removed else "stale"
+                    tokens[key] = tokens.get(key, 0) + size
+        return tokens
+
+
+def mark_of(finding: Finding) -> str:
+    return _MARKS.get(finding.kind, finding.kind)

@@ -1,0 +1,37 @@
+"""One line on what the plan saves and costs."""
+
+from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
+
+from inspector.core.editing.outcome import Outcome
+from inspector.core.text import abbreviate, plural
+from inspector.theme import palette_of
+from inspector.widgets.lines import as_many_as_fit, strip_of
+
+
+def cache_cost(outcome: Outcome, price: tuple[float, int] | None) -> list[str]:
+    once = f"re-caches {abbreviate(outcome.recached)} once"
+    if price is None:
+        return [once]
+    return [f"{once} (${price[0]:.2f})", f"repaid after {plural(price[1], 'call')}"]
+
+
+class PlanLine(Widget):
+    outcome: Outcome | None = None
+    price: tuple[float, int] | None = None
+
+    def render_line(self, y: int) -> Strip:
+        palette, outcome, width = palette_of(self), self.outcome, self.size.width
+        if outcome is None:
+            return Strip.blank(width, self.rich_style)
+        before, after = (abbreviate(side.budget.total) for side in (outcome.before, outcome.after))
+        start = Text.assemble(
+            (" Plan ", f"bold reverse {palette.keyword}"),
+            f" {plural(len(outcome.plan), 'change')} · {before} → ",
+            (after, f"bold {palette.good}"),
+        )
+        parts = (Text(part, palette.muted) for part in cache_cost(outcome, self.price))
+        return strip_of(
+            self, as_many_as_fit(start, parts, Text(" · ", palette.faint), width), width
+        )
