@@ -131,7 +131,7 @@ def install_log(lines: int) -> str:
     fetched = (
         f"npm http fetch GET 200 {chance.choice(_VERBS)}-{chance.choice(_NOUNS)}@"
         f"{chance.randrange(9)}.{chance.randrange(30)}.{chance.randrange(9)} "
-        f"{chance.randrange(20, 900)}ms (cache miss)"
+        f"{chance.randrange(20, 900)}ms"
         for _ in range(lines)
     )
     return "\n".join(["npm warn Found pnpm-lock.yaml", *fetched, f"added {lines} packages in 41s"])

@@ -78,7 +78,7 @@ class SessionScreen(Screen[None]):
         self.headline = Headline(self.view.snapshot, session.client.name, subagent)
         self.bar, self.legend = BudgetBar(self.view), Legend(self.view)
         self.tabs = TabLine(
-            {"context": "Context", "findings": "Findings", "request": "Request"}, "tabs"
+            {"context": "1 Context", "findings": "", "request": "3 Request"}, "tabs"
         )
         self.context, self.findings = ContextPane(self.view), FindingsPane()
         self.request, self.plan_line = RequestPane(self.view), PlanLine()
@@ -108,7 +108,8 @@ class SessionScreen(Screen[None]):
         self.headline.snapshot = view.snapshot
         self.bar.chosen = self.context.items.section
         self.legend.show(view, self.bar.chosen)
-        self.tabs.titles["findings"] = f"Findings {len(view.findings) or ''}".strip()
+        count = f" ({len(view.findings)})" if view.findings else ""
+        self.tabs.titles["findings"] = f"2 Findings{count}"
         self.plan_line.outcome, self.plan_line.display = view.outcome, view.outcome is not None
         self._panes[self.tabs.active].show(view)
         for widget in (self.headline, self.bar, self.tabs, self.plan_line):

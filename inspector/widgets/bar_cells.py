@@ -41,5 +41,7 @@ def cells_of(runs: Sequence[Run], width: int) -> list[Cell]:
         ranked = sorted((number in beside, -runs[number].tokens, number) for number in set(inside))
         shown = sorted(number for *_, number in ranked[:2])
         left, right = shown[0], shown[-1]
-        cells.append(Cell(runs[left], runs[right], inside.index(right) if left != right else 8))
+        is_left_smaller = runs[left].tokens <= runs[right].tokens  # the larger takes up any slack
+        eighths = inside.count(left) if is_left_smaller else 8 - inside.count(right)
+        cells.append(Cell(runs[left], runs[right], eighths))
     return cells

@@ -24,7 +24,7 @@ class ContextPane(Container):
         name: str
 
     def __init__(self, view: View) -> None:
-        super().__init__(id="context", classes="split")
+        super().__init__(id="context")
         self.items = ItemList(view)
         self.detail = TextView()
         self._shown: str | None = None

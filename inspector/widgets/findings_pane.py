@@ -1,4 +1,4 @@
-"""The findings beside the evidence for the one under the cursor."""
+"""The findings above the evidence for the one under the cursor."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ class FindingsPane(Container):
         item_id: str
 
     def __init__(self) -> None:
-        super().__init__(id="findings", classes="split")
+        super().__init__(id="findings")
         self.rows = FindingList()
         self.rows.empty_text = "Nothing stale or contradictory was found."
         self.detail = TextView()

@@ -76,7 +76,8 @@ def _describe(view: View, mode: str, draft: str | None) -> tuple[str, list[Block
     snapshot = view.outcome.after if view.outcome else view.snapshot
     unedited = view.snapshot.context.conversation
     request = snapshot.context.conversation.next_request(draft)
-    title = f"Next request{', after the plan' if view.outcome else ''}: {snapshot.budget.total:,} tokens"
+    name = "Next request, after the plan" if view.outcome else "Next request"
+    title = f"{name}: {snapshot.budget.total:,} tokens"
     if draft:
         size = snapshot.estimate(Item("draft", Kind.PROMPT, Section.USER, "", draft))
         title += f" + about {size:,}"
