@@ -60,7 +60,7 @@ class Conversation:
 
     def rows(self) -> list[Row]:
         """Those of the chain, and those that hang off it."""
-        return [*self.chain, *(row for round_ in self.rounds for row in round_.rows)]
+        return [*self.chain, *(row for round_ in self.rounds for row in round_.beside)]
 
     def next_request(self, draft: str | None = None) -> Request:
         return self._request(self.rounds, self.state, draft)
@@ -110,6 +110,8 @@ class Conversation:
             said.append("The model was switched, so its options, prompt and tools may change.")
         if self.root and self.root.is_boundary and all(r.preserved for r in self.rounds[1:]):
             said.append("After a compaction the client adds memory, git status and listings again.")
+        if self.is_unused_fork:
+            said.append("A resumed session gets your default model, unless you give --model.")
         said.append("Hook output, reminders and a rewind are written only with the next prompt.")
         return tuple(said)
 

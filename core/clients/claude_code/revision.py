@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from uuid import NAMESPACE_OID, uuid5
 
 from inspector.core.clients.claude_code.attachments import split_instructions
@@ -17,6 +18,7 @@ from inspector.core.model import Json, Kind, Usage
 from inspector.core.wire.anthropic import THINKING_TYPES, as_blocks, block_text, text_block
 
 _ENVELOPE = ("isSidechain", "userType", "cwd", "sessionId", "version", "gitBranch", "timestamp")
+_GATHERS_SIDE_BRANCHES = (2, 1)
 _STATE_ATTACHMENTS = ("prompt_snapshot", "deferred_tools_record")
 # With these, the client would tell the model that an evicted file is still in its context.
 _COPIES_OF_A_RESULT = ("toolUseResult", "toolResultParts")
@@ -30,6 +32,8 @@ class Revision:
         self._changed: dict[str, Json] = {}
         self._inserted: dict[str, list[Json]] = {}  # by the row that they go before
         self.inherited = conversation.before
+        if conversation.state.version < _GATHERS_SIDE_BRANCHES:
+            self._straighten(conversation)
         earlier: list[Entry] = []
         without_thinking: dict[str, Row] = {}
         disturbed = False
@@ -61,6 +65,13 @@ class Revision:
 
     def _record(self, row: Row) -> Json:
         return self._changed.setdefault(row.uuid, dict(row.raw))
+
+    def _straighten(self, conversation: Conversation) -> None:
+        """An older client resumes the chain alone, and would lose parallel results."""
+        rounds = (sorted(round_.rows, key=lambda row: row.offset) for round_ in conversation.rounds)
+        for before, row in pairwise(row for rows in rounds for row in rows):
+            if row.parent != before.uuid:
+                self._record(row)["parentUuid"] = before.uuid
 
     def _stub(self, entry: Entry, text: str) -> None:
         record = self._record(entry.row)

@@ -20,6 +20,7 @@ class Round:
     answered: frozenset[str]
     state: State  # once the round is over
     preserved: bool = False
+    beside: tuple[Row, ...] = ()  # its rows that are off the chain, and those that link them
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -45,8 +46,9 @@ def cut_rounds(
 def _round(chain: Chain, start: int, end: int, state: State, number: int) -> Round:
     rows = [row for row in chain.rows[start:end] if row.raw]
     preserved = bool(rows) and rows[0].uuid in chain.preserved
-    if number and (beside := _side_rows(chain, chain.rows[start:end])):
-        rows = sorted(rows + beside, key=lambda row: row.offset)
+    beside = _side_rows(chain, chain.rows[start:end]) if number else []
+    if belonging := _belonging(rows, beside):
+        rows = sorted(rows + belonging, key=lambda row: row.offset)
     reply = tuple(row for row in rows if row.reply_id)
     turn = tuple(row for row in rows if row.type != "assistant")
     for row in reply[-1:] + turn:
@@ -56,7 +58,7 @@ def _round(chain: Chain, start: int, end: int, state: State, number: int) -> Rou
         state = replace(state, version=newest.version, updated=newest.time or state.updated)
     calls = {text_at(block, "id"): block for row in reply for block in _calls(row)}
     answered = frozenset(call for row in turn for call in _answers(row))
-    return Round(start, reply, turn, calls, answered, state, preserved)
+    return Round(start, reply, turn, calls, answered, state, preserved, tuple(beside))
 
 
 def _side_rows(chain: Chain, rows: list[Row]) -> list[Row]:
@@ -75,6 +77,10 @@ def _side_rows(chain: Chain, rows: list[Row]) -> list[Row]:
             if belongs:
                 waiting.append(child)
                 found.append(child)
+    return found
+
+
+def _belonging(rows: list[Row], found: list[Row]) -> list[Row]:
     if not any(row.raw for row in found):
         return []
     calls = {text_at(block, "id") for row in rows + found for block in _calls(row)}
