@@ -124,7 +124,7 @@ class Story:
 
     def _forget(self) -> Iterator[str | None]:
         agent = self._agent
-        agent.bash("pnpm test invoices", shop.test_log(1_000))
+        agent.bash("pnpm test invoices", shop.test_log(1_480))
         yield None
         agent.compact(_SUMMARY)
         self._standing_context()

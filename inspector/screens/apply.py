@@ -75,6 +75,7 @@ class ApplyScreen(ModalScreen[Path | None]):
             self.text.show([Block(str(error), "danger")])
         else:
             self.text.border_title = "The fork is written"
+            self.add_class("-written")
             self.text.show(_instructions(self.fork))
         self._is_writing = False
         self.refresh_bindings()
