@@ -1,9 +1,8 @@
 """Carries out a plan as changes to rows, and writes the session that has them."""
 
-import itertools
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -25,6 +24,7 @@ from inspector.core.text import compact_json
 
 FORMAT = 1  # of the closing record, and of the marks on rows
 
+_SESSION_ID = re.compile(rb'"sessionId": ?"[\w-]*"')
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -53,30 +53,28 @@ class ForkEditor:
         return store / f"{self._new_id}.jsonl"
 
     def write_fork(self, plan: Plan, usage: Mapping[str, Usage], path: Path, out: BinaryIO) -> None:
-        original = self._conversation
-        closing: list[Json] = [
-            {"type": "last-prompt", "leafUuid": original.leaf, "sessionId": ""},
-            {"type": FORK_RECORD, "format": FORMAT, "forkOf": original.source.path.stem},
-        ]
-        for record in itertools.chain(self._revised(Revision(original, plan, usage)), closing):
-            if isinstance(record, dict):
-                if "sessionId" in record:
-                    record = {**record, "sessionId": self._id_of(path)}
-                record = compact_json(record).encode()
-            out.write(record.rstrip(b"\r\n") + b"\n")
+        original, identity = self._conversation, self._id_of(path)
+        revision = Revision(original, plan, usage)
+        start = min(row.offset for row in original.chain)
 
-    def _revised(self, revision: Revision) -> Iterator[Json | bytes]:
-        """Every line that the plan was made on, history included. Unreadable ones stay as bytes."""
-        original = self._conversation
+        def write(record: Json) -> None:
+            own = {**record, "sessionId": identity} if "sessionId" in record else record
+            out.write(compact_json(own).encode() + b"\n")
+
         with open_lines(original.source.path) as file:
             if not file.continues(original.bookmark):
                 raise InspectorError(f"{original.source.path} was rewritten; make the plan again.")
-            for _, line in file.forward(0, original.bookmark.end):
-                record = decode(line)
+            for offset, line in file.forward(0, original.bookmark.end):
+                # History before the context is most of a large file, and needs no parsing.
+                record = decode(line) if offset >= start else None
                 if record is None:
-                    yield line
+                    line = _SESSION_ID.sub(b'"sessionId":"%b"' % identity.encode(), line)
+                    out.write(line.rstrip(b"\r\n") + b"\n")
                 else:
-                    yield from revision.records_for(text_at(record, "uuid")) or [record]
+                    for revised in revision.records_for(text_at(record, "uuid")) or [record]:
+                        write(revised)
+        write({"type": "last-prompt", "leafUuid": original.leaf, "sessionId": identity})
+        write({"type": FORK_RECORD, "format": FORMAT, "forkOf": original.source.path.stem})
 
     def resume_command(self, fork: Path, project: Path | None) -> str:
         state, folder, name = self._conversation.state, self._folder(project), self._id_of(fork)

@@ -1,0 +1,33 @@
+"""Made-up sessions of a given size."""
+
+import random
+from pathlib import Path
+
+from inspector.core.clients.claude_code.writer import SessionWriter
+from inspector.core.tokens.counter import guess_tokens
+from inspector.demo import shop
+
+
+def make(path: Path, megabytes: float, context: int, seed: int) -> SessionWriter:
+    """It compacts at `context` tokens. A very large context is made of many small rounds."""
+    chance = random.Random(seed)
+    agent = SessionWriter(path, "/nonexistent/shop", count=guess_tokens)
+    agent.user("Start.")
+    agent.memory({"CLAUDE.md": shop.MEMORY})
+    agent.preamble(shop.SYSTEM_PROMPT, shop.TOOLS)
+    largest = 60 if context < 500_000 else 2
+    lines = shop.FILES["src/checkout.ts"].split("\n")
+    while path.stat().st_size < megabytes * 1e6 or agent.tokens < context * 0.8:
+        size, step = chance.randint(1, largest), chance.random()
+        if agent.tokens > context:
+            agent.compact("The work so far.")
+        elif step < 0.3:
+            agent.read(
+                f"src/m{chance.randrange(200)}.ts", "\n".join(chance.sample(lines, 3 * size))
+            )
+        elif step < 0.9:
+            agent.bash(f"pnpm test {step}", shop.test_log(size) + str(step))
+        else:
+            agent.reply(f"That took {step} seconds.")
+            agent.user(f"Go on to step {step}.")
+    return agent
