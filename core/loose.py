@@ -21,3 +21,11 @@ def list_at(value: Any, *keys: str) -> list[Any]:
 
 def texts_at(value: Any, *keys: str) -> list[str]:
     return [entry for entry in list_at(value, *keys) if isinstance(entry, str)]
+
+
+def count_at(value: Any, *keys: str) -> int:
+    """A whole number, also where another tool has written it back as 12.0 or "12"."""
+    found = value_at(value, *keys)
+    if isinstance(found, str) and found.isdecimal() and len(found) < 13:
+        return int(found)
+    return int(found) if isinstance(found, int | float) and 0 < found < 10**12 else 0

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -132,6 +133,8 @@ def test_bad_lines_are_counted_and_unknown_records_are_not(agent):
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: data.replace(b"\n", b"\n \n"),
         lambda data: data.rstrip(),
+        lambda data: re.sub(rb'(_tokens":\d+)', rb"\1.0", data),
+        lambda data: re.sub(rb'_tokens":(\d+)', rb'_tokens":"\1"', data),
         lambda data: data + b'{"type":"user","mess',
     ],
 )

@@ -1,4 +1,4 @@
-"""Claude Code, from version 1.0. docs/claude-code.md says what is exact and what is inferred."""
+"""Claude Code, from version 1.0. docs/agents.md says what is exact and what is inferred."""
 
 from collections.abc import Iterator
 from itertools import islice

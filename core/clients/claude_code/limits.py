@@ -2,7 +2,7 @@
 
 from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.state import LOGS_REQUESTS, State
-from inspector.core.loose import value_at
+from inspector.core.loose import count_at, value_at
 from inspector.core.model import Limits
 from inspector.core.text import abbreviate
 from inspector.core.tokens.families import claude_generation
@@ -34,8 +34,8 @@ def _sizes(state: State) -> tuple[int, ...]:
 
 def _automatic_compaction(root: Row | None, state: State) -> int | None:
     metadata = root.raw.get("compactMetadata") if root else None
-    size = value_at(metadata, "preTokens")
-    if value_at(metadata, "trigger") != "auto" or not isinstance(size, int) or state.switched:
+    size = count_at(metadata, "preTokens")
+    if value_at(metadata, "trigger") != "auto" or state.switched:
         return None
     return size if size >= _SMALLEST_THRESHOLD else None
 

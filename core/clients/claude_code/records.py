@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from inspector.core.loose import list_at, text_at, value_at
+from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Call, Json, Usage
 from inspector.core.wire.anthropic import as_blocks
 
@@ -113,20 +113,15 @@ def call_of(row: Row, as_billed: bool = False) -> Call | None:
             part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"
         ]
         usage = steps[-1] if steps else usage
-    read, written = (_count(usage, f"cache_{way}_input_tokens") for way in ("read", "creation"))
+    read, written = (count_at(usage, f"cache_{way}_input_tokens") for way in ("read", "creation"))
     figures = Usage(
-        input=_count(usage, "input_tokens") + read + written,
-        output=_count(usage, "output_tokens"),
+        input=count_at(usage, "input_tokens") + read + written,
+        output=count_at(usage, "output_tokens"),
         cache_read=read,
         cache_write=written,
-        cache_write_1h=min(written, _count(usage, "cache_creation", "ephemeral_1h_input_tokens")),
+        cache_write_1h=min(written, count_at(usage, "cache_creation", "ephemeral_1h_input_tokens")),
     )
     return Call(reply_id, message.model or "", row.time, figures, adjusted=billed is not None)
-
-
-def _count(usage: Any, *keys: str) -> int:
-    value = value_at(usage, *keys)
-    return value if isinstance(value, int) and 0 < value < 10**12 else 0
 
 
 @lru_cache(maxsize=64)

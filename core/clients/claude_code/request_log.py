@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from inspector.core.loose import text_at, texts_at, value_at
+from inspector.core.loose import count_at, text_at, texts_at, value_at
 from inspector.core.model import Json
 from inspector.core.text import compact_json
 from inspector.core.wire.anthropic import as_blocks, block_text
@@ -41,7 +41,7 @@ class RequestLog:
         steps: dict[str, tuple[int, list[str]]] = {}
         while request in self.requests and request not in steps:
             record = self.requests[request]
-            keep = record["keep"] if isinstance(record.get("keep"), int) else 0
+            keep = count_at(record, "keep")
             steps[request] = keep, texts_at(record, "tail")
             if keep == 0:
                 hashes: list[str] = []

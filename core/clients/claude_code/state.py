@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from inspector.core.clients.claude_code.records import SYNTHETIC, Row, Version
-from inspector.core.loose import list_at, text_at, value_at
+from inspector.core.loose import count_at, list_at, text_at
 from inspector.core.model import Json
 from inspector.core.tokens.families import claude_generation
 
@@ -56,8 +56,7 @@ class State:
             return self._after_attachment(
                 row.attachment_type, row.raw.get("attachment"), round_number
             )
-        window = value_at(row.raw, "contextUsage", "raw_max_tokens")
-        if isinstance(window, int) and window > 0:
+        if window := count_at(row.raw, "contextUsage", "raw_max_tokens"):
             return replace(self, reported_window=window)
         text = text_at(row.raw, "content") or text_at(row.raw, "message", "content")
         if text.startswith(_SET_MODEL):

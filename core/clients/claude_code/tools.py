@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.core import paths, shell
 from inspector.core.facts import Command, Fact, FileEdit, FileRead, FileWrite, TodoList
-from inspector.core.loose import list_at, text_at, value_at
+from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Json, Section
 from inspector.core.text import one_line, split_lines
 
@@ -89,8 +89,8 @@ def disk_shown(call: Json, folder: str, text: str, details: Any) -> tuple[Fact, 
 def read_from(path: str, details: Any) -> tuple[Fact, ...]:
     """From the client's own record of a read, which an @ mention has too."""
     file = value_at(details, "file")
-    start, shown, total = (value_at(file, key) for key in ("startLine", "numLines", "totalLines"))
-    if text_at(details, "type") != "text" or not isinstance(start, int):
+    start, shown, total = (count_at(file, key) for key in ("startLine", "numLines", "totalLines"))
+    if text_at(details, "type") != "text" or not isinstance(value_at(file, "content"), str):
         return ()
     lines = tuple(split_lines(text_at(file, "content")))
     return (FileRead(path, lines, max(1, start), start <= 1 and shown == total, _LONGEST_LINE),)

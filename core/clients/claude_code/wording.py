@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.state import STORES_PROMPTS
-from inspector.core.loose import list_at, text_at, texts_at, value_at
+from inspector.core.loose import count_at, list_at, text_at, texts_at, value_at
 from inspector.core.model import Fidelity, Json
 from inspector.core.text import compact_json
 from inspector.core.wire.anthropic import as_blocks, block_text, text_block
@@ -86,10 +86,8 @@ def _framed(kind: str, payload: Any) -> list[str]:
             return [f"{hook} hook additional context: " + "\n".join(lines)]
         case "file":
             file = value_at(payload, "content", "file")
-            start = value_at(file, "startLine")
-            rows = enumerate(
-                text_at(file, "content").split("\n"), start if type(start) is int else 1
-            )
+            start = count_at(file, "startLine") or 1
+            rows = enumerate(text_at(file, "content").split("\n"), start)
             numbered = "\n".join(f"{number}\t{line}" for number, line in rows)
             return _as_tool_use("Read", {"file_path": text_at(payload, "filename")}, numbered)
         case "directory":
