@@ -4,66 +4,72 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.core import paths
-from inspector.core.clients import CLIENTS
-from inspector.core.clients.base import Client, Overview
+from inspector.core.clients import clients
+from inspector.core.clients.base import Client, Listing, Overview
 from inspector.core.errors import InspectorError
+from inspector.core.model import Source
+from inspector.core.workspace.files import modified
+
+_SHORTEST_ID = 8  # some agents put only this much of an id in a file's name
 
 
-def resolve(name: str | None, folder: Path) -> Path:
+def resolve(name: str | None, folder: Path) -> Source:
     """The session that a command line means."""
     if name is None:
         if newest := newest_in(folder):
             return newest
         raise InspectorError(f"No session was started in {folder}; name one by its path or id.")
     path = Path(name).expanduser() if name.startswith("~/") else Path(name)
-    if _modified(path) or path.name != name or path.suffix:
-        return path
-    matches = [found for found, _ in _newest_first(None) if found.stem.startswith(name)]
-    if len(matches) > 1 and {found.stem for found in matches} != {name}:
-        raise InspectorError(f"{len(matches)} sessions have an id that starts with {name!r}.")
+    if modified(path) or path.name != name or path.suffix:
+        return Source(path)
+    matches = [
+        found
+        for found, _ in _newest_first(None)
+        if found.id.startswith(name)
+        or (len(found.id) == _SHORTEST_ID and name.startswith(found.id))
+    ]
     if not matches:
         raise InspectorError(f"There is no file {name!r}, and no session whose id starts so.")
-    return matches[0]
+    if len(ids := {found.id for found in matches}) > 1 and name not in ids:
+        raise InspectorError(f"{len(ids)} sessions have an id that starts with {name!r}.")
+    return next((found for found in matches if found.id == name), matches[0]).source
 
 
-def newest_in(folder: Path) -> Path | None:
+def newest_in(folder: Path) -> Source | None:
     """Forks that were never resumed are passed over."""
     # Different folders can share a store, so the recorded folder decides.
     wanted = paths.normalise(str(folder))
     found = (seen for seen in overviews(folder) if seen.folder == wanted)
-    return next((seen.path for seen in found if not seen.is_unused_fork), None)
+    return next((seen.source for seen in found if not seen.is_unused_fork), None)
 
 
 def overviews(folder: Path | None = None) -> Iterator[Overview]:
     """Newest first. Each is read only when it is asked for."""
-    return filter(None, (_overview(client, path) for path, client in _newest_first(folder)))
+    listed = {
+        (client.key, found.id): (found, client) for found, client in _newest_first(folder)[::-1]
+    }
+    newest = sorted(listed.values(), key=lambda pair: -pair[0].modified)
+    return filter(None, (_overview(client, found.source) for found, client in newest))
 
 
-def successor(client: Client, path: Path, known: set[Path]) -> Overview | None:
-    """A new session beside `path` that the user began by clearing another. Adds to `known`."""
-    for new in set(client.neighbours(path)) - known:
+def successor(client: Client, source: Source, folder: str, known: set[Source]) -> Overview | None:
+    """A new session of the same folder, which may have cleared this one. Adds to `known`."""
+    for new in set(client.neighbours(source)) - known:
         seen = _overview(client, new)
-        if seen and (seen.follows_clear or seen.title):  # until then, it is too early to tell
+        if seen and (seen.may_follow or seen.title):  # until then, it is too early to tell
             known.add(new)
-            if seen.follows_clear:
+            if seen.may_follow and seen.folder == folder:
                 return seen
     return None
 
 
-def _overview(client: Client, path: Path) -> Overview | None:
+def _overview(client: Client, source: Source) -> Overview | None:
     try:
-        return client.overview(path)
+        return client.overview(source)
     except InspectorError:  # deleted since it was listed, or someone else's
         return None
 
 
-def _newest_first(folder: Path | None) -> list[tuple[Path, Client]]:
-    found = [(path, client) for client in CLIENTS for path in client.session_paths(folder)]
-    return sorted(found, key=lambda pair: _modified(pair[0]), reverse=True)
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0
+def _newest_first(folder: Path | None) -> list[tuple[Listing, Client]]:
+    found = [(listing, client) for client in clients() for listing in client.listings(folder)]
+    return sorted(found, key=lambda pair: -pair[0].modified)

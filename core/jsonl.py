@@ -1,13 +1,16 @@
 """Reading a JSON Lines file from either end, while another program appends to it."""
 
 import json
+import mmap
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from inspector.core.errors import InspectorError
 from inspector.core.model import Json
@@ -16,15 +19,21 @@ Line = tuple[int, bytes]  # where it starts, and its bytes
 
 _BLOCK = 1 << 18
 _FINGERPRINT = 256
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+_LARGEST_UNPACKED = 8 * 10**9
 
 
-def decode(line: bytes) -> Json | None:
+def decode(line: bytes | str) -> Json | None:
     """The line's object, or None if it holds anything else."""
+    value = parse(line)
+    return value if isinstance(value, dict) else None
+
+
+def parse(text: bytes | str) -> Any:
     try:
-        value = json.loads(line)
+        return json.loads(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +50,19 @@ class Bookmark:
 class LineFile:
     """The file as it stood when it was opened. Blank lines are passed over."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._status = os.fstat(file.fileno())
+    def __init__(self, file: BinaryIO | mmap.mmap, status: os.stat_result, size: int) -> None:
+        self._file, self._status, self._size = file, status, size
         self.end = self._end_of_last_record()
+
+    def start(self, size: int) -> bytes:
+        return self._read(0, size)
+
+    def document(self) -> Any:
+        """The whole file as one JSON value, or None. A file of JSON lines is not read through."""
+        first = [line for _, line in islice(self.forward(0, self._size), 2)]
+        if len(first) == 2 and parse(first[0]) is not None:
+            return None
+        return parse(self._read(0, self._size))
 
     def bookmark(self) -> Bookmark:
         status = self._status
@@ -65,7 +83,7 @@ class LineFile:
         end = self.end if end is None else end
         while start < end:
             self._file.seek(start)  # the caller may read elsewhere between lines
-            line = self._file.readline(end - start)
+            line = self._file.readline()[: end - start]
             if not line:
                 return
             if not line.isspace():
@@ -99,7 +117,7 @@ class LineFile:
 
     def _end_of_last_record(self) -> int:
         """A last line with no newline counts once it parses; until then it is being written."""
-        size = self._status.st_size
+        size = self._size
         if self._read(max(0, size - 1), size) == b"\n":
             return size
         for offset, line in self.backward(size):
@@ -124,4 +142,31 @@ def open_lines(path: Path) -> Iterator[LineFile]:
     except OSError as error:
         raise InspectorError(f"Cannot read {path}: {error.strerror}.") from None
     with file:
-        yield LineFile(file)
+        status = os.fstat(file.fileno())
+        if file.read(len(_ZSTANDARD)) != _ZSTANDARD:
+            yield LineFile(file, status, status.st_size)
+            return
+    unpacked = _unpacked(path, status.st_ino, status.st_mtime_ns)
+    with mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ) as view:  # its own position
+        yield LineFile(view, status, len(view))
+
+
+@lru_cache(maxsize=2)
+def _unpacked(path: Path, *version: int) -> BinaryIO:
+    """Streamed into a file with no name, so that it can be read from its end."""
+    import tempfile
+
+    import zstandard
+
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the cache holds it
+    try:
+        with zstandard.open(path) as stream:
+            while block := stream.read(_BLOCK):
+                if copy.tell() > _LARGEST_UNPACKED:
+                    raise InspectorError(f"{path} unpacks to more than 8 GB.")
+                copy.write(block)
+        copy.write(b"" if copy.tell() else b"\n")  # an empty file cannot be mapped
+        copy.flush()
+    except (zstandard.ZstdError, OSError) as error:
+        raise InspectorError(f"Cannot unpack {path}: {error}.") from None
+    return copy

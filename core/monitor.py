@@ -39,7 +39,7 @@ class Monitor:
         self._session = session
         self._report = report
         self._context: Context | None = None
-        self._neighbours = set(session.client.neighbours(session.source.path))
+        self._neighbours = set(session.client.neighbours(session.source))
         self._stopped, self._to_read, self._to_review, self._project_moved = (
             threading.Event() for _ in range(4)
         )
@@ -58,7 +58,8 @@ class Monitor:
         session, trouble, is_reported = self._session, None, False
         with Watcher(lambda _: self._to_read.set()) as watcher:
             while not self._stopped.is_set():
-                watcher.watch([session.source.path.resolve().parent])
+                place = session.transcript.path.resolve()
+                watcher.watch([place if place.is_dir() else place.parent])
                 problem = None
                 try:
                     if session.refresh() or not is_reported:
@@ -112,5 +113,6 @@ class Monitor:
 
     def _look_for_successor(self) -> None:
         session = self._session
-        if found := successor(session.client, session.source.path, self._neighbours):
+        folder = session.transcript.folder
+        if found := successor(session.client, session.source, folder, self._neighbours):
             self._report(found)

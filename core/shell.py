@@ -51,6 +51,11 @@ def invocations(line: str, folder: str = "") -> tuple[Invocation, ...]:
     return tuple(found)
 
 
+def line_of(words: list[str]) -> str:
+    """The line behind an argument list, which is usually a shell and its script."""
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
+
+
 def is_retrieval(line: str) -> bool:
     """Whether the command's purpose is to read, list or search files."""
     return _RETRIEVAL.match(line) is not None

@@ -77,8 +77,8 @@ class _AppByDefault(click.Group):
 def cli() -> None:
     """See what a coding agent's model will be sent next.
 
-    With no command, it opens the app. SESSION is a path, a session id or the start of one. Left
-    out, it is the newest session of the current folder.
+    With no command, it opens the app. SESSION is a path, a session id or the start of one, or - for
+    standard input. Left out, it is the newest session of the current folder.
     """
 
 
@@ -146,7 +146,7 @@ def evict(session: str, items: tuple[str, ...], window: int | None, **options: A
     from inspector.core.editing import eviction
     from inspector.core.editing.plan import Plan
 
-    snapshot = _open(session, options["project"], window).snapshot()
+    snapshot = _open_to_edit(session, options["project"], window)
     _apply(eviction.evict(Plan(), snapshot, list(items)), snapshot, **options)
 
 
@@ -181,7 +181,7 @@ def compact(
 
     if keep and target:
         raise click.UsageError("Give --keep or --to, not both.")
-    snapshot = _open(session, options["project"], window).snapshot()
+    snapshot = _open_to_edit(session, options["project"], window)
     shrink = compaction.compact if strategy == "summary" else compaction.clear_results
     if target:
         plan = compaction.fit(shrink, snapshot, _target(target, snapshot.context.limits.window))
@@ -206,7 +206,22 @@ def _open(name: str | None, project: Path | None, window: int | None) -> Session
     from inspector.core.model import Source
     from inspector.core.session import Session
 
-    return Session(Source(resolve(name, Path.cwd())), project, window)
+    if name != "-":
+        return Session(resolve(name, Path.cwd()), project, window)
+    import shutil
+    import tempfile
+
+    # A session is read from its end, which a pipe does not allow.
+    folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+    with (copy := Path(folder, "standard input")).open("wb") as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+    return Session(Source(copy), project, window)
+
+
+def _open_to_edit(name: str | None, project: Path | None, window: int | None) -> Snapshot:
+    snapshot = _open(name, project, window).snapshot()
+    snapshot.context.conversation.editor()  # says why, if there is none
+    return snapshot
 
 
 def _apply(

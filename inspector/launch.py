@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from inspector.core import discovery
 from inspector.core.errors import InspectorError
-from inspector.core.model import Source
 from inspector.core.session import Session
 
 if TYPE_CHECKING:
@@ -15,8 +14,8 @@ if TYPE_CHECKING:
 
 
 def open_session(name: str | None, project: Path | None, window: int | None) -> None:
-    path = discovery.resolve(name, Path.cwd()) if name else discovery.newest_in(Path.cwd())
-    session = Session(Source(path), project, window) if path else None
+    source = discovery.resolve(name, Path.cwd()) if name else discovery.newest_in(Path.cwd())
+    session = Session(source, project, window) if source else None
     if session is None and not any(discovery.overviews()):
         play_demo(1.0)
         return

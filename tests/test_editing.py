@@ -180,11 +180,11 @@ def test_a_fork_written_elsewhere_is_resumed_under_an_id_of_its_own(agent, tmp_p
 def test_a_fork_is_the_folders_newest_session_only_once_it_is_resumed(agent, new_agent, project):
     workday(agent)
     fork = write_fork(compacting(agent))
-    assert discovery.newest_in(project) == agent.path
+    assert discovery.newest_in(project).path == agent.path
     resumed = new_agent(fork.path.stem)
     resumed.leaf = agent.leaf
     resumed.user("Back again.")
-    assert discovery.newest_in(project) == fork.path
+    assert discovery.newest_in(project).path == fork.path
 
 
 def test_a_fork_of_format_1_opens_whole():

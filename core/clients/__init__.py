@@ -1,25 +1,33 @@
 """One package for each agent. Nothing outside this one knows which agent wrote a session."""
 
 import codecs
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 from inspector.core.clients.base import Client
-from inspector.core.clients.claude_code import ClaudeCode
+from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError
-from inspector.core.jsonl import open_lines
 
-CLIENTS: tuple[Client, ...] = (ClaudeCode(),)
+# In the order in which they are asked; the most general is last.
+PACKAGES = ("claude_code", "codex", "pi", "gemini_cli", "opencode", "api_log")
+
+
+def clients() -> Iterator[Client]:
+    """Each is imported only when it is reached."""
+    return (import_module(f"{__name__}.{package}").CLIENT for package in PACKAGES)
 
 
 def client_for(path: Path) -> Client:
-    for client in CLIENTS:
-        if client.recognises(path):
-            return client
-    with open_lines(path) as file:
-        first = next((line for _, line in file.forward(0, 4096)), b"")
-    if not first.removeprefix(codecs.BOM_UTF8):
-        raise InspectorError(f"{path} is empty.")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    sample = Sample(path)
+    if sample.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InspectorError(f"{path} is saved as UTF-16; save it as UTF-8.")
-    names = ", ".join(client.name for client in CLIENTS)
-    raise InspectorError(f"{path} is not a session of a supported agent ({names}).")
+    for client in clients():
+        if client.recognises(sample):
+            return client
+    if path.is_dir():
+        raise InspectorError(f"{path} is a folder, and holds no requests.")
+    if not sample.start:
+        raise InspectorError(f"{path} is empty.")
+    names = ", ".join(client.name for client in clients())
+    raise InspectorError(f"{path} is not a session of a supported kind ({names}).")

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from inspector.core.clients.common.sample import Sample
 from inspector.core.editing.plan import Plan
 from inspector.core.model import Call, Context, Source, Usage
 from inspector.core.wire.request import Request
@@ -13,15 +14,25 @@ from inspector.core.workspace.files import Workspace
 
 
 @dataclass(frozen=True, slots=True)
+class Listing:
+    """A session, before it is opened."""
+
+    source: Source
+    id: str
+    modified: float
+
+
+@dataclass(frozen=True, slots=True)
 class Overview:
     """A session at a glance, from its two ends."""
 
-    path: Path
+    source: Source
+    client_name: str
     folder: str
     title: str  # the first prompt, if there is one yet
     updated: datetime | None
     is_unused_fork: bool = False
-    follows_clear: bool = False  # the user began it by clearing another
+    may_follow: bool = True  # False if it is known not to have begun by clearing another
 
 
 class Editor(Protocol):
@@ -57,6 +68,7 @@ class Conversation(Protocol):
 class Transcript(Protocol):
     """A session file being followed."""
 
+    path: Path  # where it is now
     generation: int  # rises when the file changes in any way but growth
 
     @property
@@ -83,16 +95,16 @@ class Client(Protocol):
     key: str
     name: str
 
-    def recognises(self, path: Path) -> bool:
+    def recognises(self, sample: Sample) -> bool:
         """Told from the content, never from the name or place."""
 
     def open(self, source: Source) -> Transcript: ...
 
-    def session_paths(self, folder: Path | None = None) -> Iterator[Path]:
+    def listings(self, folder: Path | None = None) -> Iterator[Listing]:
         """Sessions on this machine: all, or those that may have been started in `folder`."""
 
-    def neighbours(self, path: Path) -> Iterator[Path]:
-        """The sessions among which one that follows `path` would appear."""
+    def neighbours(self, source: Source) -> Iterator[Source]:
+        """The sessions among which one that follows `source` would appear."""
 
-    def overview(self, path: Path) -> Overview | None:
-        """None if there is no conversation in the file."""
+    def overview(self, source: Source) -> Overview | None:
+        """None for a subagent, or if there is no conversation in it."""

@@ -59,6 +59,8 @@ def _change(
     assert isinstance(read, FileRead)
     if now is not None and _holds(item, read, now):
         return None
+    if now is None and disk and _is_joined(item):  # its text came from other files
+        return None
     expected, cause = _replay(item, read, events[at + 1 :])
     if disk is None:
         return _Change(item, read, cause, expected, True) if cause else None
@@ -109,7 +111,13 @@ def _holds(item: Item, read: FileRead, now: Sequence[str]) -> bool:
     if read.lines == tuple(now):
         return True
     was, text = (_comparable(lines, read, item.kind is Kind.MEMORY) for lines in (read.lines, now))
+    if _is_joined(item):  # the file is one stretch of it, perhaps cut short at the end
+        return text.strip() in was or text.startswith(was.rstrip())
     return was == text if read.whole else was.strip("\n") == "" or was in text
+
+
+def _is_joined(item: Item) -> bool:
+    return any(isinstance(fact, MemoryFile) and fact.is_joined for fact in item.facts)
 
 
 def _comparable(lines: Sequence[str], read: FileRead, is_memory: bool) -> str:
@@ -139,7 +147,10 @@ def _finding(name: str, changes: list[_Change], is_reread: bool, context: Contex
     if is_reread:
         severity, fix = Severity.LOW, "A newer copy is in the context, so this one can be evicted."
     elif is_memory:
-        severity, fix = Severity.HIGH, "Resume or compact the session, which loads it again."
+        severity, fix = (
+            Severity.HIGH,
+            "Restart the agent and resume the session, which loads it again.",
+        )
     elif newest.is_known_to_model:
         severity, fix = (
             Severity.LOW,

@@ -35,6 +35,7 @@ class Family:
 
 _CLAUDE_TO_4_6 = Family(1.21, per_call=34, per_parameter=14, per_result=13, per_arrow=-1.5)
 _CLAUDE_FROM_4_7 = Family(1.59, per_call=38, per_parameter=16, per_result=16, largest_image=4_784)
+_GEMINI = Family(1.09, per_call=12, per_parameter=0, per_result=11, largest_image=1_120)
 _OTHER = Family(1.0, per_call=18, per_parameter=0, per_result=8)
 
 
@@ -48,5 +49,5 @@ def claude_generation(model: str | None) -> tuple[int, int] | None:
 def family_of(model: str | None) -> Family:
     generation = claude_generation(model)
     if generation is None:
-        return _OTHER
+        return _GEMINI if "gemini" in (model or "") else _OTHER
     return _CLAUDE_FROM_4_7 if generation >= (4, 7) else _CLAUDE_TO_4_6

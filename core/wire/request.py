@@ -1,10 +1,15 @@
 """A request body, and a reading of it that is the same for every API."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
 
 from inspector.core.model import Json
+from inspector.core.text import compact_json
+from inspector.core.wire.parts import Part
+from inspector.core.wire.shapes import shape_of
+
+_READ_APART = ("tools", "system", "instructions", "systemInstruction", "system_instruction")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +22,32 @@ class Passage:
 @dataclass(frozen=True, slots=True)
 class Request:
     body: Json
-    outline: Callable[[Json], list[Passage]]
     notes: tuple[str, ...] = ()  # what the file cannot tell, and what was checked
 
     def passages(self) -> list[Passage]:
-        return self.outline(self.body)
+        """In the order that the model reads: tools, system prompt, messages."""
+        body, shape = self.body, shape_of(self.body)
+        options = [
+            f"{key}: {compact_json(value)}"
+            for key, value in body.items()
+            if key not in (shape.KEY, *_READ_APART)
+        ]
+        passages = [Passage("options", "request", "\n".join(options))]
+        passages += [Passage("tools", tool.name, tool.readable) for tool in shape.read_tools(body)]
+        passages += [Passage("system", "prompt", text) for text in shape.read_system(body)]
+        for message in map(shape.read_message, body[shape.KEY]):
+            passages += [
+                Passage(message.role, _title(part), part.readable) for part in message.parts
+            ]
+        return passages
+
+
+def _title(part: Part) -> str:
+    if part.kind == "call":
+        return f"calls {part.name} ({part.call_id})"
+    if part.kind == "result":
+        return f"{'error' if part.failed else 'result'} of {part.call_id}"
+    return part.name if part.kind == "other" else part.kind
 
 
 def difference(old: Request, new: Request) -> str:

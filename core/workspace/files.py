@@ -29,6 +29,14 @@ def stamp(path: Path) -> Stamp:
     return status.st_ino, status.st_size, status.st_ctime_ns ^ status.st_mtime_ns << 1
 
 
+def modified(path: Path) -> float:
+    """Zero if it is not there."""
+    try:
+        return path.stat().st_mtime
+    except (OSError, ValueError):
+        return 0
+
+
 class Workspace:
     """The project and the agent's own folders. Methods take paths as the session records them."""
 

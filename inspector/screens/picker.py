@@ -14,7 +14,6 @@ from textual.widgets import Footer
 
 from inspector.core.clients.base import Overview
 from inspector.core.discovery import overviews
-from inspector.core.model import Source
 from inspector.core.text import duration, plural
 from inspector.display import folder_name
 from inspector.screens.session import OpenSession
@@ -34,12 +33,12 @@ class SessionList(RowList):
         room = min(30, width // 4)
         folder = folder_name(session.folder)
         return Text.assemble(
-            (f"{age:>15}  ", palette.muted),
+            (f"{age:>15}  {session.client_name:<12}", palette.muted),
             label(
                 folder if len(folder) <= room else f"…{folder[1 - room :]}", room, palette.accent
             ),
             ("  fork " if session.is_unused_fork else "  ", palette.keyword),
-            label(session.title or "(no prompt yet)", width - room - 20),
+            label(session.title or "(no prompt yet)", width - room - 32),
         )
 
 
@@ -69,7 +68,7 @@ class PickerScreen(Screen[None]):
         rows.refresh()
 
     def on_row_list_opened(self) -> None:
-        self.post_message(OpenSession(Source(self.rows.sessions[self.rows.cursor].path)))
+        self.post_message(OpenSession(self.rows.sessions[self.rows.cursor].source))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "back" or len(self.app.screen_stack) > 2

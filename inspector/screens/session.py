@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -61,7 +62,7 @@ class SessionScreen(Screen[None]):
         Binding("1", "tab('context')", "context", show=False, tooltip="Show the context's items"),
         Binding("2", "tab('findings')", "findings", show=False, tooltip="Show the findings"),
         Binding("3", "tab('request')", "request", show=False, tooltip="Preview the next request"),
-        Binding("n", "successor", "new session", tooltip="Open the session that /clear began"),
+        Binding("n", "successor", "new session", tooltip="Open the new session, as after /clear"),
         Binding(
             "escape", "back", "back", show=False, tooltip="Drop the filter, or leave a subagent"
         ),
@@ -73,7 +74,7 @@ class SessionScreen(Screen[None]):
         self.view = View(session.snapshot(rough=True))
         self._is_subagent = subagent is not None
         self._plans = [Plan()]
-        self._successor: Path | None = None
+        self._successor: Source | None = None
         self._monitor = Monitor(session, lambda update: self.post_message(_Updated(update)))
         self.headline = Headline(self.view.snapshot, session.client.name, subagent)
         self.bar, self.legend = BudgetBar(self.view), Legend(self.view)
@@ -131,19 +132,26 @@ class SessionScreen(Screen[None]):
                 if message:
                     self._warn(f"{message} This is the session as it last stood.")
             case Overview() as successor if not self._is_subagent:
-                self._successor, self.headline.is_cleared = successor.path, True
-                self.notify("A session in this folder was cleared. Press n to open the new one.")
+                self._successor, self.headline.is_cleared = successor.source, True
+                self.notify("A new session began in this folder. Press n to open it.")
                 self.refresh_bindings()
         self.headline.refresh()
 
     def _warn(self, message: str) -> None:
         self.notify(clean(message), severity="warning", markup=False)
 
+    @cached_property
+    def _is_editable(self) -> bool:
+        try:
+            return bool(self.view.snapshot.context.conversation.editor())
+        except InspectorError:
+            return False
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         tab = self.tabs.active
         return {
-            "evict": tab != "request" and not self._is_subagent,
-            "compact": not self._is_subagent,
+            "evict": tab != "request" and self._is_editable,
+            "compact": self._is_editable,
             "undo": len(self._plans) > 1,
             "apply": self.view.outcome is not None,
             "sort": tab == "context",
@@ -199,7 +207,7 @@ class SessionScreen(Screen[None]):
 
     def action_successor(self) -> None:
         if self._successor:
-            self.post_message(OpenSession(Source(self._successor)))
+            self.post_message(OpenSession(self._successor))
 
     def action_back(self) -> None:
         if self.request.draft.has_focus or self.context.detail.has_focus:
@@ -234,7 +242,6 @@ class SessionScreen(Screen[None]):
 
     def _change(self, change: Callable[[Plan, Snapshot], Plan]) -> None:
         try:
-            self.view.snapshot.context.conversation.editor()  # says why, if there is none
             plan = change(self._plans[-1], self.view.snapshot)
         except InspectorError as error:
             self._warn(str(error))

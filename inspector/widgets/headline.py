@@ -32,7 +32,7 @@ class Headline(Widget):
         if self.trouble:
             status = Text("○ not readable", palette.danger)
         elif self.is_cleared:
-            status = Text("◐ cleared: n opens the new session", palette.warning)
+            status = Text("◐ n opens the new session", palette.warning)
         else:
             status = Text("● live", palette.good)
         right = Text.assemble(status)

@@ -155,7 +155,7 @@ def test_damage_is_reported(agent):
     agent.reply("2", call("running"))
     messages = [finding.message for finding in findings_of(agent, "damage")]
     assert len(messages) == 2
-    assert "parent is not in the file" in messages[0]
+    assert "parent is missing" in messages[0]
     assert "1 tool call got no result" in messages[1]
 
 

@@ -1,7 +1,6 @@
 """Claude Code, from version 1.0. docs/agents.md says what is exact and what is inferred."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from inspector.core.clients.base import Overview
@@ -13,39 +12,34 @@ from inspector.core.clients.claude_code.records import FORK_RECORD, parse_row
 from inspector.core.clients.claude_code.rounds import Round
 from inspector.core.clients.claude_code.state import State
 from inspector.core.clients.claude_code.transcript import Transcript
+from inspector.core.clients.common.client import FileClient
+from inspector.core.clients.common.sample import Sample
 from inspector.core.jsonl import decode, open_lines
 from inspector.core.model import Kind, Source
 
-_LINES_TO_TELL = 2_000
 _OWN_RECORDS = ("queue-operation", "file-history-snapshot", "api-request-route", "permission-mode")
 
 
-class ClaudeCode:
+class ClaudeCode(FileClient):
     key = KEY
     name = "Claude Code"
 
-    def recognises(self, path: Path) -> bool:
-        with open_lines(path) as file:
-            records = (decode(line) or {} for _, line in islice(file.forward(), _LINES_TO_TELL))
-            return any(
-                record.keys() >= {"uuid", "parentUuid", "type"}
-                or record.get("type") in _OWN_RECORDS
-                for record in records
-            )
+    def recognises(self, sample: Sample) -> bool:
+        return any(
+            record.keys() >= {"uuid", "parentUuid", "type"} or record.get("type") in _OWN_RECORDS
+            for record in sample.records
+        )
 
     def open(self, source: Source) -> Transcript:
         return Transcript(source)
 
-    def session_paths(self, folder: Path | None = None) -> Iterator[Path]:
+    def session_files(self, folder: Path | None) -> Iterator[Path]:
         projects = storage.config_folder() / "projects"
         for store in [storage.project_store(str(folder))] if folder else projects.glob("*"):
             yield from storage.sessions_in(store)
 
-    def neighbours(self, path: Path) -> Iterator[Path]:
-        return storage.sessions_in(path.parent)
-
-    def overview(self, path: Path) -> Overview | None:
-        with open_lines(path) as file:
+    def overview(self, source: Source) -> Overview | None:
+        with open_lines(source.path) as file:
             head, updated, is_unused_fork = read_head(file), None, False
             for offset, line in file.backward():
                 record = decode(line) or {}
@@ -59,4 +53,9 @@ class ClaudeCode:
             return None
         title = next((item.label for item in items if item.kind is Kind.PROMPT), "")
         follows_clear = any(item.label == "/clear" for item in items)
-        return Overview(path, head.folder, title, updated, is_unused_fork, follows_clear)
+        return Overview(
+            source, self.name, head.folder, title, updated, is_unused_fork, follows_clear
+        )
+
+
+CLIENT = ClaudeCode()

@@ -14,11 +14,12 @@ from inspector.core.clients.claude_code.rounds import Round
 from inspector.core.clients.claude_code.state import STORES_PROMPTS, State
 from inspector.core.clients.claude_code.tools import SUBAGENT_TOOLS
 from inspector.core.clients.claude_code.wording import wrap
+from inspector.core.clients.common.memory import READ_FROM_DISK
 from inspector.core.errors import InspectorError
 from inspector.core.jsonl import Bookmark, decode, open_lines
 from inspector.core.loose import text_at, value_at
 from inspector.core.model import Item, Source
-from inspector.core.wire.anthropic import as_blocks, block_text, outline
+from inspector.core.wire.anthropic import as_blocks, block_text
 from inspector.core.wire.request import Request
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class Conversation:
                 0, f"The client's request log confirms {confirmed} of {len(messages)} messages."
             )
         notes.append("Cache markers, metadata and the billing header are left out.")
-        return Request({**body, "messages": messages}, outline, tuple(notes))
+        return Request({**body, "messages": messages}, tuple(notes))
 
     def unknowns(self) -> tuple[str, ...]:
         state, said = self.state, []
@@ -105,7 +106,7 @@ class Conversation:
         elif not preamble_of(state, self.log).tools:
             said.append("The file does not hold the tool definitions; they count as unlogged.")
         if self.inferred:
-            said.append("Memory files were read from disk: they may differ from what was sent.")
+            said.append(READ_FROM_DISK)
         if state.switched:
             said.append("The model was switched, so its options, prompt and tools may change.")
         if self.root and self.root.is_boundary and all(r.preserved for r in self.rounds[1:]):

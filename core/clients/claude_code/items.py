@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from inspector.core import paths
-from inspector.core.clients.claude_code import attachments, tools
+from inspector.core.clients.claude_code import attachments
 from inspector.core.clients.claude_code.records import MARK, Row
 from inspector.core.clients.claude_code.rounds import Round
 from inspector.core.clients.claude_code.state import Dialect
+from inspector.core.clients.claude_code.tools import disk_shown
 from inspector.core.clients.claude_code.turns import Piece, Place, pieces_of
+from inspector.core.clients.common import tools
 from inspector.core.facts import UserWords
 from inspector.core.loose import text_at, texts_at
 from inspector.core.model import Fidelity, Item, Json, Kind, Section, item_id
 from inspector.core.text import one_line
-from inspector.core.wire.anthropic import THINKING_TYPES, as_blocks, block_text, image_size
+from inspector.core.wire.anthropic import THINKING_TYPES, as_blocks, block_text, read_block
+from inspector.core.wire.parts import image_size
 
 _CLIENT_TEXT = re.compile(
     r"<(?:local-command-|command-name|bash-std|task-notification|system-reminder|ide_)"
@@ -78,17 +81,17 @@ class Itemiser:
     def _reply_entry(self, row: Row, index: int, block: Json) -> Entry:
         text = block_text(block)
         if block["type"] == "tool_use":
-            arguments = block.get("input")
+            call = read_block(block)
             return _entry(
                 row,
                 index,
                 Kind.CALL,
                 Section.HISTORY,
-                tools.label_of(block, self._project),
+                tools.label_of(call, self._project),
                 text,
-                facts=tools.facts_of_call(block, self._folder(row)),
+                facts=tools.facts_of_call(call, self._folder(row)),
                 call_id=text_at(block, "id"),
-                parameters=len(arguments) if isinstance(arguments, dict) else 0,
+                parameters=len(call.arguments) if isinstance(call.arguments, dict) else 0,
                 locked="a tool call stays, so that its result has a pair",
             )
         if block["type"] in THINKING_TYPES:
@@ -103,7 +106,7 @@ class Itemiser:
 
     def _result(self, piece: Piece, round_: Round) -> Entry:
         row, block = piece.row, piece.wording.blocks[0]
-        call = round_.calls[text_at(block, "tool_use_id")]
+        call = read_block(round_.calls[text_at(block, "tool_use_id")])
         text, failed, folder = (
             block_text(block),
             bool(block.get("is_error")),
@@ -111,7 +114,7 @@ class Itemiser:
         )
         facts = () if failed else tools.changes_made(call, folder)
         if not failed and not _is_evicted(row, piece.index):
-            facts += tools.disk_shown(call, folder, text, row.raw.get("toolUseResult"))
+            facts += disk_shown(call, folder, text, row.raw.get("toolUseResult"))
         return _entry(
             row,
             piece.index,
@@ -120,7 +123,7 @@ class Itemiser:
             tools.label_of(call, self._project),
             text,
             facts=facts,
-            call_id=text_at(call, "id"),
+            call_id=call.call_id,
             failed=failed,
             **_media(as_blocks(block.get("content"))),
         )
@@ -181,7 +184,9 @@ def _media(blocks: list[Json]) -> dict[str, Any]:
     kinds = [block["type"] for block in blocks]
     details: dict[str, Any] = {}
     if "image" in kinds:
-        details["images"] = tuple(image_size(block) for block in blocks if block["type"] == "image")
+        details["images"] = tuple(
+            image_size(read_block(block).data) for block in blocks if block["type"] == "image"
+        )
     if "tool_reference" in kinds:
         details["unseen_tokens"] = _LOADED_TOOL_TOKENS * kinds.count("tool_reference")
     if details or "document" in kinds:

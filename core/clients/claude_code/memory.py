@@ -8,8 +8,9 @@ from inspector.core import paths
 from inspector.core.clients.claude_code.attachments import scope_of
 from inspector.core.clients.claude_code.records import Version
 from inspector.core.clients.claude_code.storage import config_folder, project_store
+from inspector.core.clients.common.memory import inferred_item
 from inspector.core.facts import MemoryFile
-from inspector.core.model import Fidelity, Item, Kind, Section, item_id
+from inspector.core.model import Item
 from inspector.core.workspace.files import Workspace
 
 _IMPORT = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)@([\w./~-]*\w)", re.S)
@@ -43,7 +44,7 @@ def inferred_memory(workspace: Workspace, version: Version) -> tuple[Item, ...]:
 
     for path, scope in _candidates(workspace, version):
         load(path, scope)
-    return tuple(_item(memory, workspace.folder) for memory in found.values())
+    return tuple(inferred_item(memory, workspace.folder) for memory in found.values())
 
 
 def _candidates(workspace: Workspace, version: Version) -> Iterator[tuple[str, str | None]]:
@@ -62,16 +63,3 @@ def _candidates(workspace: Workspace, version: Version) -> Iterator[tuple[str, s
             yield path, scope_of(path)
     if version >= _KEEPS_NOTES:
         yield (project_store(workspace.folder) / "memory/MEMORY.md").as_posix(), None
-
-
-def _item(memory: MemoryFile, project: str) -> Item:
-    return Item(
-        item_id("inferred", memory.path),
-        Kind.MEMORY,
-        Section.MEMORY,
-        paths.shorten(memory.path, project),
-        f"Contents of {memory.path}:\n\n{memory.content}",
-        fidelity=Fidelity.INFERRED,
-        facts=(memory,),
-        locked="this version loads it from disk for each request",
-    )

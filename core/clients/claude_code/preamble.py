@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from inspector.core.clients.claude_code.request_log import RequestLog
 from inspector.core.clients.claude_code.state import State
+from inspector.core.clients.common.assembly import tool_item
 from inspector.core.loose import list_at, text_at, texts_at, value_at
 from inspector.core.model import Item, Json, Kind, Section, item_id
-from inspector.core.text import compact_json, one_line
-from inspector.core.wire.anthropic import as_blocks, block_text, text_block
+from inspector.core.text import one_line
+from inspector.core.wire.anthropic import as_blocks, block_text, read_tools, text_block
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,7 @@ class Preamble:
 
     def items(self) -> list[Item]:
         return [
-            *map(_tool_item, self.tools),
+            *map(tool_item, read_tools({"tools": self.tools})),
             *map(_system_item, range(len(self.system)), self.system),
         ]
 
@@ -36,19 +37,6 @@ def preamble_of(state: State, log: RequestLog) -> Preamble:
     for tool in state.loaded_tools:
         named.setdefault(tool["name"], tool)
     return Preamble(system, [tool for name, tool in named.items() if name])
-
-
-def _tool_item(tool: Json) -> Item:
-    schema = compact_json(tool.get("input_schema", {}))
-    return Item(
-        item_id("tool", tool["name"]),
-        Kind.TOOL,
-        Section.TOOLS,
-        one_line(tool["name"]),
-        f"{text_at(tool, 'description')}\n{schema}",
-        deferred=bool(tool.get("defer_loading")),
-        locked="the client sends its own tools",
-    )
 
 
 def _system_item(number: int, block: Json) -> Item:

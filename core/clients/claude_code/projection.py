@@ -10,16 +10,15 @@ from inspector.core.clients.claude_code.records import call_of
 from inspector.core.clients.claude_code.rounds import Round, cut_rounds
 from inspector.core.clients.claude_code.state import State
 from inspector.core.clients.claude_code.tree import Chain, Tree
+from inspector.core.clients.common import damage
 from inspector.core.model import (
     Call,
     Context,
     Finding,
     Item,
     Opening,
-    Severity,
     with_current_prompt,
 )
-from inspector.core.text import plural
 
 KEY = "claude-code"
 
@@ -52,8 +51,8 @@ class Projection:
         while keep and rounds[keep - 1] is not self._rounds[keep - 1]:
             keep -= 1
         if keep:
-            items, calls, damage = self._marks[keep]
-            del self._items[items:], self._calls[calls:], self._damage[damage:], self._marks[keep:]
+            items, calls, found = self._marks[keep]
+            del self._items[items:], self._calls[calls:], self._damage[found:], self._marks[keep:]
         else:
             self._fixed = [*preamble.items(), *conversation.inferred]
             self._items, self._calls, self._damage, self._marks = list(self._fixed), [], [], []
@@ -93,25 +92,17 @@ class Projection:
         nearby = tuple(item.id for item in self._items[max(0, start - 1) :][:2][-1:])
         unanswered = round_.calls.keys() - round_.answered
         if unanswered and number < len(conversation.rounds) - 1:
-            problem = f"{plural(len(unanswered), 'tool call')} got no result"
-            self._damage.append(
-                _damage(Severity.LOW, nearby, f"{problem}; the client leaves such calls out.")
-            )
+            self._damage.append(damage.unanswered(len(unanswered), nearby))
         if orphans := round_.answered - round_.calls.keys():
-            problem = f"{plural(len(orphans), 'tool result')} had no call"
-            self._damage.append(
-                _damage(Severity.MEDIUM, nearby, f"{problem}; the API accepts no such result.")
-            )
+            self._damage.append(damage.orphans(len(orphans), nearby))
 
     def _broken_chain(self, conversation: Conversation) -> list[Finding]:
         root = conversation.root
         if root is None or root.parent is None:
             return []
         first = tuple(item.id for item in self._items[len(self._fixed) :][:1])
-        if any(row.uuid == root.parent for row in conversation.chain):
-            return [_damage(Severity.HIGH, first, "The records' parents form a cycle.")]
-        message = "A record's parent is not in the file, so a resumed session loses all before it."
-        return [_damage(Severity.HIGH, first, message)]
+        is_cycle = any(row.uuid == root.parent for row in conversation.chain)
+        return [damage.broken_chain(is_cycle, first)]
 
     def _opening(self, conversation: Conversation) -> Opening | None:
         rows = conversation.head.rows
@@ -124,10 +115,3 @@ class Projection:
         first = cut_rounds(Chain(tree, rows[-1].uuid), State())[0]
         turn = Itemiser(conversation.head.folder, conversation.state.dialect).turn(first)
         return Opening((*self._fixed, *(entry.item for entry in turn)), call)
-
-
-def _damage(severity: Severity, items: tuple[str, ...], message: str) -> Finding:
-    fix = "If another tool rewrote this file, resume from a copy made before it did."
-    if severity is Severity.LOW:
-        fix = "If the call mattered, ask the agent to check whether it took effect."
-    return Finding("damage", severity, items, message, fix)

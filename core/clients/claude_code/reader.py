@@ -9,6 +9,7 @@ from inspector.core.clients.claude_code.request_log import RequestLog
 from inspector.core.clients.claude_code.rounds import cut_rounds
 from inspector.core.clients.claude_code.state import STORES_PROMPTS, State
 from inspector.core.clients.claude_code.tree import Chain, Tree, preserved_ends, preserved_uuids
+from inspector.core.clients.common.log import peek
 from inspector.core.jsonl import LineFile, decode
 from inspector.core.loose import text_at, value_at
 from inspector.core.model import Json
@@ -169,8 +170,7 @@ def _newest(file: LineFile, holding: str, end: int, accept: Callable[[Json], boo
 
 
 def _search(file: LineFile, holding: str, end: int) -> Iterator[tuple[int, Json]]:
-    lines = file.backward(end, holding.encode(errors="replace"))
-    return ((offset, record) for offset, line in lines if (record := decode(line)))
+    return peek(file.backward(end, holding.encode(errors="replace")))
 
 
 def _find_row(file: LineFile, uuid: str, end: int) -> Row | None:

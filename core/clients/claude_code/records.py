@@ -1,15 +1,15 @@
 """The rows of a session file. pydantic checks what the tree rests on; the rest is read loosely."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from inspector.core.loose import count_at, list_at, text_at, value_at
-from inspector.core.model import Call, Json, Usage
-from inspector.core.wire.anthropic import as_blocks
+from inspector.core.loose import list_at, text_at, time_at, value_at
+from inspector.core.model import Call, Json
+from inspector.core.wire.anthropic import as_blocks, read_usage
 
 Version = tuple[int, ...]
 
@@ -67,12 +67,7 @@ class Row(BaseModel):
 
     @property
     def time(self) -> datetime | None:
-        try:
-            time = datetime.fromisoformat(text_at(self.raw, "timestamp"))
-        except ValueError:
-            return None
-        # Near the ends of the calendar, a change of time zone overflows.
-        return time.replace(tzinfo=time.tzinfo or UTC) if 1971 < time.year < 3000 else None
+        return time_at(self.raw, "timestamp")
 
 
 def parse_row(record: Json, offset: int) -> tuple[Row | None, bool]:
@@ -113,14 +108,7 @@ def call_of(row: Row, as_billed: bool = False) -> Call | None:
             part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"
         ]
         usage = steps[-1] if steps else usage
-    read, written = (count_at(usage, f"cache_{way}_input_tokens") for way in ("read", "creation"))
-    figures = Usage(
-        input=count_at(usage, "input_tokens") + read + written,
-        output=count_at(usage, "output_tokens"),
-        cache_read=read,
-        cache_write=written,
-        cache_write_1h=min(written, count_at(usage, "cache_creation", "ephemeral_1h_input_tokens")),
-    )
+    figures = read_usage(usage)
     return Call(reply_id, message.model or "", row.time, figures, adjusted=billed is not None)
 
 

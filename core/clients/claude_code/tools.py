@@ -1,19 +1,17 @@
-"""What Claude Code's tool calls mean."""
+"""What the results of Claude Code's tools show of the disk."""
 
 import re
 from typing import Any
 
-from inspector.core import paths, shell
-from inspector.core.facts import Command, Fact, FileEdit, FileRead, FileWrite, TodoList
-from inspector.core.loose import count_at, list_at, text_at, value_at
-from inspector.core.model import Json, Section
-from inspector.core.text import one_line, split_lines
+from inspector.core import shell
+from inspector.core.clients.common.tools import command_of, path_of, purpose_of
+from inspector.core.facts import Fact, FileRead
+from inspector.core.loose import count_at, text_at, value_at
+from inspector.core.text import split_lines
+from inspector.core.wire.parts import Part
 
 SUBAGENT_TOOLS = ("Agent", "Task")
 
-_RETRIEVING = ("Read", "NotebookRead", "Grep", "Glob", "LS", "WebFetch", "WebSearch")
-_PATH_KEYS = ("file_path", "notebook_path", "path")
-_SUBJECT_KEYS = ("command", "pattern", "url", "query", "skill", "subject", "description")
 _NUMBERED_LINE = re.compile(r"^ *(\d{1,9})(?:[\t→](.*)|$)", re.M)
 _LONGEST_LINE = 2_000
 _NOT_THE_WHOLE_OUTPUT = re.compile(
@@ -22,61 +20,14 @@ _NOT_THE_WHOLE_OUTPUT = re.compile(
 )
 
 
-def label_of(call: Json, project: str) -> str:
-    arguments = call.get("input")
-    subject = _first(arguments, _SUBJECT_KEYS)
-    if not subject and (path := _first(arguments, _PATH_KEYS)):
-        subject = paths.shorten(paths.normalise(path, project), project)
-    return one_line(f"{text_at(call, 'name')} {subject[:600]}")
-
-
-def section_of(call: Json) -> Section:
-    """The section of the call's result."""
-    name = text_at(call, "name")
-    if name in _RETRIEVING or (name == "Bash" and shell.is_retrieval(_command(call))):
-        return Section.RETRIEVED
-    return Section.TOOLS if name == "ToolSearch" else Section.TOOL_RESULTS
-
-
-def facts_of_call(call: Json, folder: str) -> tuple[Fact, ...]:
-    match call.get("name"):
-        case "Bash":
-            return (Command(_command(call), folder),)
-        case "TodoWrite":
-            todos = list_at(call, "input", "todos")
-            lines = (f"[{text_at(todo, 'status')}] {text_at(todo, 'content')}" for todo in todos)
-            return (TodoList("\n".join(lines)),)
-    return ()
-
-
-def changes_made(call: Json, folder: str) -> tuple[Fact, ...]:
-    """What a call that succeeded did to files."""
-    arguments = call.get("input")
-    path = paths.normalise(_first(arguments, _PATH_KEYS), folder)
-    match call.get("name"):
-        case "Edit" | "MultiEdit":
-            return tuple(
-                FileEdit(
-                    path,
-                    text_at(edit, "old_string"),
-                    text_at(edit, "new_string"),
-                    value_at(edit, "replace_all") is True,
-                )
-                for edit in list_at(arguments, "edits") or [arguments]
-            )
-        case "Write":
-            return (FileWrite(path, text_at(arguments, "content")),)
-    return ()
-
-
-def disk_shown(call: Json, folder: str, text: str, details: Any) -> tuple[Fact, ...]:
-    """What the result of a call that succeeded shows of the disk."""
-    arguments = call.get("input")
-    if call.get("name") == "Bash" and shell.is_retrieval(line := _command(call)):
-        return () if _NOT_THE_WHOLE_OUTPUT.search(text) else shell.shown_by(line, folder, text)
-    if call.get("name") != "Read":
+def disk_shown(call: Part, folder: str, text: str, details: Any) -> tuple[Fact, ...]:
+    """For a call that succeeded. `details` is the client's own record of the result."""
+    if (command := command_of(call, folder)) and shell.is_retrieval(command.line):
+        is_whole = not _NOT_THE_WHOLE_OUTPUT.search(text)
+        return shell.shown_by(command.line, folder, text) if is_whole else ()
+    if purpose_of(call) != "read":
         return ()
-    path = paths.normalise(text_at(arguments, "file_path"), folder)
+    path = path_of(call, folder)
     if text_at(details, "type"):
         return read_from(path, details)
     numbered = _NUMBERED_LINE.findall(text.partition("\n<system-reminder>")[0])
@@ -94,11 +45,3 @@ def read_from(path: str, details: Any) -> tuple[Fact, ...]:
         return ()
     lines = tuple(split_lines(text_at(file, "content")))
     return (FileRead(path, lines, max(1, start), start <= 1 and shown == total, _LONGEST_LINE),)
-
-
-def _command(call: Json) -> str:
-    return text_at(call, "input", "command")
-
-
-def _first(arguments: Any, keys: tuple[str, ...]) -> str:
-    return next(filter(None, (text_at(arguments, key) for key in keys)), "")

@@ -10,19 +10,23 @@ from inspector.core.clients.claude_code.reader import Reader
 from inspector.core.clients.claude_code.records import call_of, parse_row
 from inspector.core.clients.claude_code.state import STORES_PROMPTS
 from inspector.core.clients.claude_code.storage import config_folder
-from inspector.core.jsonl import decode, open_lines
+from inspector.core.clients.common.log import FollowedLog
+from inspector.core.jsonl import LineFile, decode, open_lines
 from inspector.core.model import Call, Context, Source
 from inspector.core.workspace.files import Workspace
 
 
-class Transcript:
+class Transcript(FollowedLog):
     def __init__(self, source: Source) -> None:
         self._source = source
         self._projection = Projection()
-        self.generation = 0
-        with open_lines(source.path) as file:
-            self._reader = Reader(file, source.thread)
-            self._bookmark = file.bookmark()
+        super().__init__(source.path)
+
+    def load(self, file: LineFile) -> None:
+        self._reader = Reader(file, self._source.thread)
+
+    def extend(self, file: LineFile, start: int) -> bool:
+        return self._reader.advance(file, start)
 
     @property
     def folder(self) -> str:
@@ -34,22 +38,12 @@ class Transcript:
         # Not the whole config folder: it also holds credentials.
         return [config / name for name in ("CLAUDE.md", "rules", "projects", "plans", "skills")]
 
-    def refresh(self) -> bool:
-        with open_lines(self._source.path) as file:
-            appended = file.continues(self._bookmark)
-            changed = not appended or file.end != self._bookmark.end
-            self.generation += not appended
-            if changed and not (appended and self._reader.advance(file, self._bookmark.end)):
-                self._reader = Reader(file, self._source.thread)
-            self._bookmark = file.bookmark()
-        return changed
-
     def context(self, workspace: Workspace) -> Context:
         reader = self._reader
         version = reader.rounds[-1].state.version
         conversation = Conversation(
             self._source,
-            self._bookmark,
+            self.bookmark,
             reader.head,
             tuple(reader.chain.rows),
             reader.leaf,

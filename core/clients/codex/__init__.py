@@ -1,0 +1,49 @@
+"""OpenAI's Codex CLI."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.core.clients.base import Overview
+from inspector.core.clients.codex import storage
+from inspector.core.clients.codex.transcript import KEY, NAME, Transcript, read_head
+from inspector.core.clients.common.client import FileClient, first_prompt, last_time
+from inspector.core.clients.common.sample import Sample
+from inspector.core.jsonl import open_lines
+from inspector.core.loose import value_at
+from inspector.core.model import Source
+
+_OWN_RECORDS = ("session_meta", "response_item", "turn_context")
+
+
+class Codex(FileClient):
+    key, name = KEY, NAME
+
+    def recognises(self, sample: Sample) -> bool:
+        return any(r.get("type") in _OWN_RECORDS and "payload" in r for r in sample.records)
+
+    def open(self, source: Source) -> Transcript:
+        return Transcript(source.path)
+
+    def session_files(self, folder: Path | None) -> Iterator[Path]:
+        return storage.rollouts(storage.home())
+
+    def session_id(self, path: Path) -> str:
+        return storage.thread_of(path)
+
+    def neighbours(self, source: Source) -> Iterator[Source]:
+        own = storage.thread_of(source.path)
+        return (
+            Source(p) for p in storage.recent_beside(source.path) if storage.thread_of(p) != own
+        )
+
+    def overview(self, source: Source) -> Overview | None:
+        with open_lines(source.path) as file:
+            header, history = read_head(file)
+            if not header or value_at(header, "source", "subagent"):
+                return None
+            return Overview(
+                source, NAME, history.folder, first_prompt(history.entries), last_time(file)
+            )
+
+
+CLIENT = Codex()

@@ -1,0 +1,153 @@
+"""A thread being followed, from file to file."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from inspector.core import paths
+from inspector.core.clients.codex import request, storage
+from inspector.core.clients.codex.history import History, usage_in
+from inspector.core.clients.common import damage
+from inspector.core.clients.common.assembly import Assembly, guessed_limits
+from inspector.core.clients.common.entries import EntryConversation
+from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.jsonl import LineFile, open_lines
+from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
+from inspector.core.model import Call, Context, Json, Limits, Source
+from inspector.core.wire import responses
+from inspector.core.workspace.files import Workspace
+
+KEY, NAME = "codex", "Codex"
+
+_LONGEST_HEAD = 200  # records
+_MOST_BASES = 200
+_COMPACTS_AT = 0.9 / 0.95  # it reports 95% of the window, and compacts at 90%
+
+
+def read_head(file: LineFile) -> tuple[Json, History]:
+    """The header, and the history through the first call."""
+    records = list(islice(peek(file.forward()), 3))
+    headers = (
+        record.get("payload") for _, record in records if record.get("type") == "session_meta"
+    )
+    header = next((found for found in headers if isinstance(found, dict)), {})
+    history = History(header)
+    for offset, record in islice(peek(file.forward()), _LONGEST_HEAD):
+        history.take(record, str(offset))
+        if any(entry.call for entry in history.entries):
+            break
+    return header, history
+
+
+class Transcript(FollowedLog):
+    def __init__(self, path: Path) -> None:
+        self._assembly = Assembly(KEY)
+        super().__init__(storage.current(path, search_all=True))
+
+    @property
+    def folder(self) -> str:
+        return paths.normalise(text_at(self._header, "cwd"))
+
+    @property
+    def agent_folders(self) -> list[Path]:
+        return [storage.home() / name for name in ("AGENTS.md", "skills")]
+
+    def refresh(self) -> bool:
+        self.path = storage.current(self.path, search_all=False)
+        return super().refresh()
+
+    def load(self, file: LineFile) -> None:
+        self._header, self._opening = read_head(file)
+        self._history, self._is_base_missing = History(self._header), False
+        for key, record in reversed(self._newest_first(file, self.path, None, 0)):
+            self._history.take(record, key)
+
+    def extend(self, file: LineFile, start: int) -> bool:
+        if not any(entry.call for entry in self._opening.entries) and not self._header.get(
+            "history_base"
+        ):
+            return False
+        for offset, record in self.records(file.forward(start)):
+            self._history.take(record, _key(offset, record))
+        return True
+
+    def _newest_first(
+        self, file: LineFile, path: Path, end: int | None, depth: int
+    ) -> list[tuple[str, Json]]:
+        """Back to the last compaction, through the files that this one continues."""
+        found = []
+        for offset, record in self.records(file.backward()):
+            if end is not None and count_at(record, "ordinal") >= end:
+                continue
+            found.append((_key(offset, record), record))
+            if record.get("type") == "compacted" and list_at(
+                record, "payload", "replacement_history"
+            ):
+                for holding in (b'"turn_context"', b'"model_context_window"'):
+                    earlier = (old for _, old in peek(file.backward(offset, holding)))
+                    found += [("", old) for old in islice(earlier, 1)]
+                return found
+        base = value_at(read_head(file)[0], "history_base")
+        older = storage.find(text_at(base, "thread_id"), path) if depth < _MOST_BASES else None
+        self._is_base_missing |= bool(base) and older in (None, path)
+        if older and older != path:
+            with open_lines(older) as base_file:
+                self._opening = read_head(base_file)[1]
+                found += self._newest_first(
+                    base_file, older, count_at(base, "end_ordinal_exclusive"), depth + 1
+                )
+        return found
+
+    def context(self, workspace: Workspace) -> Context:
+        history, header, path = self._history, self._header, self.path
+        entries = [*request.base_instructions(header, history.entries), *history.entries]
+        tools = list(responses.read_tools({responses.KEY: [entry.wire for entry in entries]}))
+        unknowns = [
+            "Request options are not stored. Notices of a changed folder or AGENTS.md, and a "
+            "compaction that is due, come only with the next prompt."
+        ]
+        if not tools:
+            unknowns.insert(
+                0, "The file does not hold the tool definitions; they count as unlogged."
+            )
+        if any(entry.wire.get("encrypted_content") for entry in entries):
+            unknowns.append("Encrypted reasoning and summaries are sized from the usage figures.")
+        threads = dict(history.subagents)
+
+        def subagent(call_id: str) -> Source | None:
+            found = storage.find(threads[call_id], path) if call_id in threads else None
+            return Source(found) if found else None
+
+        render = partial(request.render, header, history.model)
+        if history.window:
+            limits = Limits(history.window, round(history.window * _COMPACTS_AT), "as recorded")
+        else:
+            limits = guessed_limits(history.model, entries, None)
+        first = self._opening.entries
+        return self._assembly.context(
+            EntryConversation(NAME, entries, render, tuple(unknowns), subagent),
+            history.model,
+            self.folder,
+            limits,
+            tools,
+            opening=[*request.base_instructions(header, first), *first],
+            broken=[damage.broken_chain(False)] if self._is_base_missing else [],
+            skipped_lines=self.skipped_lines,
+        )
+
+    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
+        with open_lines(self.path) as file:
+            earlier = peek(file.backward(position, b'"turn_context"'))
+            model = next((text_at(record, "payload", "model") for _, record in earlier), "")
+            for offset, line in file.forward(position):
+                is_wanted = b"token_usage" in line or b'"turn_context"' in line
+                for _, record in peek([(offset, line)] if is_wanted else []):
+                    model = text_at(record, "payload", "model") or model
+                    if usage := usage_in(record):  # repeats of one call have the same figures
+                        call = Call(str(usage), model, time_at(record, "timestamp"), usage)
+                        yield offset + len(line), call
+
+
+def _key(offset: int, record: Json) -> str:
+    return f"{text_at(record, 'timestamp')}:{record.get('ordinal', offset)}"

@@ -1,0 +1,1 @@
+"""What the agents' packages share. Nothing here belongs to one agent."""

@@ -1,0 +1,71 @@
+"""A conversation as a list of entries, which is all that most agents' packages have to make."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from inspector.core.clients.base import Editor
+from inspector.core.errors import InspectorError
+from inspector.core.facts import Fact
+from inspector.core.model import Call, Fidelity, Json, Kind, Section, Source
+from inspector.core.wire.parts import Message
+from inspector.core.wire.request import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """What the agent's package knows of a part, beyond what its role and kind say."""
+
+    kind: Kind | None = None
+    section: Section | None = None
+    label: str = ""
+    facts: tuple[Fact, ...] = ()
+    fidelity: Fidelity | None = None
+    unseen_tokens: int = 0
+    failed: bool = False
+
+
+SUMMARY = Meaning(Kind.SUMMARY, Section.HISTORY, "Summary of the earlier conversation")
+NOTICE = Meaning(Kind.NOTICE, Section.HISTORY)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    message: Message
+    time: datetime | None = None
+    meanings: Mapping[int, Meaning] = field(default_factory=dict)  # by the part's index
+    call: Call | None = None  # the model call whose reply starts here
+    folder: str = ""  # if it differs from the project's
+    wire: Any = None  # whatever else the agent's package needs to render it
+    # Any measure that grows with the session. A call that was made before an earlier entry took
+    # its present form counted another context.
+    made_at: int = 0
+    changed_at: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class EntryConversation:
+    client_name: str
+    entries: Sequence[Entry]
+    render: Callable[[Sequence[Entry], str | None], Json]  # with a draft, if there is one
+    unknowns: tuple[str, ...]
+    find_subagent: Callable[[str], Source | None] = lambda _: None
+
+    def next_request(self, draft: str | None = None) -> Request:
+        return Request(self.render(self.entries, draft), self.unknowns)
+
+    def last_request(self) -> Request | None:
+        for place in range(len(self.entries) - 1, -1, -1):
+            if (entry := self.entries[place]).call:
+                earlier = self.entries[:place]
+                is_ours = all(other.changed_at <= entry.made_at for other in earlier)
+                return Request(self.render(earlier, None)) if is_ours else None
+        return None
+
+    def subagent(self, call_id: str) -> Source | None:
+        return self.find_subagent(call_id)
+
+    def editor(self) -> Editor:
+        raise InspectorError(f"{self.client_name} sessions can be inspected, but not edited.")

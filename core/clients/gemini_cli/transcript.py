@@ -1,0 +1,144 @@
+"""A session file being followed. Any line can change any message, so all of it is read."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from inspector.core import paths
+from inspector.core.clients.common import memory
+from inspector.core.clients.common.assembly import Assembly
+from inspector.core.clients.common.entries import Entry, EntryConversation
+from inspector.core.clients.common.log import FollowedLog
+from inspector.core.clients.gemini_cli.entries import (
+    SESSION_CONTEXT,
+    Projection,
+    call_of,
+    parts_of,
+    plain_id,
+    render,
+)
+from inspector.core.clients.gemini_cli.history import History
+from inspector.core.errors import InspectorError
+from inspector.core.jsonl import LineFile, open_lines
+from inspector.core.loose import list_at, text_at
+from inspector.core.model import Call, Context, Json, Limits, Source
+from inspector.core.workspace.files import Workspace
+
+KEY, NAME = "gemini-cli", "Gemini CLI"
+
+_WINDOW, _GEMMA_WINDOW = 1_048_576, 256_000
+_WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\n +- (.+)|working in the directory: (.+)")
+
+
+def homes() -> list[Path]:
+    """The second is used under the macOS sandbox."""
+    home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home())
+    return [home / ".gemini", home / ".cache/.gemini"]
+
+
+def folder_of(path: Path, history: History) -> str:
+    for stored in (*history.first_reply[:1], *list(history.messages.values())[:1]):
+        for part in parts_of(stored.message)[:1]:
+            if found := _WORKSPACE.search(text_at(part, "text")):
+                return paths.normalise(found[1] or found[2])
+    store = next((parent.parent for parent in path.parents if parent.name == "chats"), None)
+    try:
+        with open_lines((store or path.parent) / ".project_root") as file:
+            return paths.normalise(file.start(4096).decode(errors="replace").strip())
+    except InspectorError:
+        return ""
+
+
+class Transcript(FollowedLog):
+    def __init__(self, path: Path) -> None:
+        self._assembly = Assembly(KEY)
+        super().__init__(path)
+
+    @property
+    def agent_folders(self) -> list[Path]:
+        return [home / "GEMINI.md" for home in homes()]
+
+    def load(self, file: LineFile) -> None:
+        self._history, self._projection = History(), Projection()
+        self._calls: list[Call] = []
+        self.folder = ""
+        document = file.document()
+        self._is_document = isinstance(document, dict) and "messages" in document
+        if self._is_document:
+            self._take(document)
+            self.folder = folder_of(self.path, self._history)
+        else:
+            self.extend(file, 0)
+
+    def extend(self, file: LineFile, start: int) -> bool:
+        if self._is_document:
+            return False
+        for _, record in self.records(file.forward(start)):
+            self._take(record)
+        self.folder = self.folder or folder_of(self.path, self._history)
+        return True
+
+    def _take(self, record: Json) -> None:
+        self._history.take(record)
+        messages = (
+            found for found in list_at(record, "messages") or [record] if isinstance(found, dict)
+        )
+        self._calls += filter(None, map(call_of, messages))
+
+    def context(self, workspace: Workspace) -> Context:
+        history, path = self._history, self.path
+        stored = list(history.messages.values())
+        entries = self._projection.entries(stored, self.folder)
+        model = self._calls[-1].model if self._calls else None
+        names = ("GEMINI.md",) if self._is_document else ()
+        inferred = memory.inferred_files(workspace, [(homes()[0] / "GEMINI.md").as_posix()], names)
+        signs_calls = not (self._is_document or history.is_early_log)
+        own_id = text_at(history.header, "sessionId")
+
+        def subagent(call_id: str) -> Source | None:
+            calls = (call for found in stored for call in list_at(found.message, "toolCalls"))
+            agent = next((text_at(c, "agentId") for c in calls if plain_id(c) == call_id), "")
+            file = path.parent / own_id / f"{agent}.jsonl"
+            is_plain = all(re.fullmatch(r"[\w-]{1,100}", name) for name in (own_id, agent))
+            return Source(file) if is_plain and file.is_file() else None
+
+        unknowns = (*_unknowns(entries), *([memory.READ_FROM_DISK] if inferred else []))
+        renderer = partial(
+            render, signs_calls, not self._is_document, memory.stand_in_prompt(inferred)
+        )
+        window = _GEMMA_WINDOW if "gemma" in (model or "") else _WINDOW
+        return self._assembly.context(
+            EntryConversation(NAME, entries, renderer, unknowns, subagent),
+            model,
+            self.folder,
+            Limits(window, window // 2, "guessed from the model's name", guessed=True),
+            inferred=inferred,
+            opening=Projection().entries(history.first_reply, self.folder),
+            skipped_lines=self.skipped_lines,
+        )
+
+    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
+        return enumerate(self._calls[position:], position + 1)
+
+
+def _unknowns(entries: list[Entry]) -> Iterator[str]:
+    yield "Gemini CLI does not store its system prompt or tools; they count as unlogged."
+    yield "Masking, collapse and compression run just before a request, so one may still come."
+    turns = [entry.wire for entry in entries if entry.message.role == "user" and entry.wire]
+    starts = [text_at(parts[0], "text").lstrip() for parts in turns]
+    opening = [
+        parts
+        for parts, start in zip(turns, starts, strict=True)
+        if start.startswith(SESSION_CONTEXT)
+    ]
+    said = "This is what the running client sends. A resumed one rebuilds the session context"
+    if not opening:
+        yield f"{said}, which is absent here, as after /rewind."
+    elif len(opening[0]) > 1:
+        yield f"{said}, and loses the first prompt, which masking has merged into it."
+    elif any(start.startswith(("/", "?")) for start in starts):
+        yield f"{said}, and drops the prompts that start with / or ?."
+    else:
+        yield f"{said} from disk."
