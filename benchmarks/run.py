@@ -10,12 +10,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 from textual import events
 
-from benchmarks.sessions import make
+from benchmarks.sessions import make, make_other
 from inspector.app import InspectorApp
 from inspector.core.clients.claude_code.writer import SessionWriter
 from inspector.core.editing.compaction import compact
@@ -24,9 +26,11 @@ from inspector.core.editing.plan import Plan
 from inspector.core.findings import find
 from inspector.core.model import Source
 from inspector.core.session import Session
+from tests.writers import WRITERS, Writer
 
 INPUTS = {"1 MB": (1, 167_000), "100 MB": (100, 167_000), "1M tokens": (1, 1_200_000)}
 RUNS = 5
+AGENT_VARIABLES = ("CLAUDE_", "CODEX_", "PI_", "GEMINI_", "OPENCODE_", "XDG_")
 
 
 def median(action: Callable[[], object]) -> float:
@@ -57,15 +61,15 @@ def library(agent: SessionWriter) -> dict[str, float]:
     }
 
 
-def command_line(agent: SessionWriter) -> dict[str, float]:
+def command_line(agent: SessionWriter | Writer, *names: str) -> dict[str, float]:
     def timed(*arguments: str) -> float:
         command = [sys.executable, "-m", "inspector", *arguments, str(agent.path)]
         return median(lambda: subprocess.run(command, check=True, capture_output=True))
 
-    return {name: timed(name) for name in ("report", "preview", "compact")}
+    return {f"`inspector {name}`": timed(name) for name in names}
 
 
-async def app(agent: SessionWriter) -> dict[str, float]:
+async def app(agent: SessionWriter | Writer) -> dict[str, float]:
     async def until(condition: Callable[[], object], start: float) -> float:
         while not condition():
             await asyncio.sleep(0.001)
@@ -77,7 +81,7 @@ async def app(agent: SessionWriter) -> dict[str, float]:
     start = time.perf_counter()
     inspector = InspectorApp(Session(Source(agent.path)))
     async with inspector.run_test(size=(160, 45)):
-        times = {"first screen, after imports": await until(lambda: True, start)}
+        times = {"app: first screen, after imports": await until(lambda: True, start)}
         screen, moves, appends = inspector.screen, [], []
         await until(lambda: screen.headline.spending, start)
         for number in range(20):
@@ -91,29 +95,60 @@ async def app(agent: SessionWriter) -> dict[str, float]:
             inspector.post_message(events.Key("up", None))
             moves.append(await until(lambda row=row: screen.context.items.cursor != row, start))
     return times | {
-        "append to screen": statistics.median(appends),
-        "key to screen": statistics.median(moves),
+        "app: append to screen": statistics.median(appends),
+        "app: key to screen": statistics.median(moves),
     }
 
 
+def other_agent(agent: Writer) -> dict[str, float]:
+    session = Session(Source(agent.path))
+    session.snapshot()
+
+    def update() -> None:
+        agent.shell("true", "ok")
+        session.refresh()
+        session.snapshot()
+
+    return {
+        "open and size": median(lambda: Session(Source(agent.path)).snapshot()),
+        "take in a round": median(update),
+        **command_line(agent, "report"),
+        **asyncio.run(app(agent)),
+    }
+
+
+@contextmanager
+def scratch_home() -> Iterator[Path]:
+    for name in [name for name in os.environ if name.startswith(AGENT_VARIABLES)]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HOME"] = home
+        yield Path(home)
+
+
+def print_table(columns: dict[str, dict[str, float]]) -> None:
+    print(f"| Median, in ms | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
+    for row in next(iter(columns.values())):
+        cells = (f"{times[row] * 1000:,.0f}" for times in columns.values())
+        print(f"| {row} | {' | '.join(cells)} |")
+    print()
+
+
 def main(seed: int) -> None:
-    rows: dict[str, list[str]] = {}
-    for megabytes, context in INPUTS.values():
-        with tempfile.TemporaryDirectory() as home:
-            os.environ.pop("CLAUDE_CONFIG_DIR", None)
-            os.environ["HOME"] = home
-            agent = make(Path(home, "session.jsonl"), megabytes, context, seed)
-            found = {
-                "Library": library(agent),
-                "Command": command_line(agent),
-                "App": asyncio.run(app(agent)),
-            }
-        for interface, times in found.items():
-            for name, seconds in times.items():
-                rows.setdefault(f"{interface}: {name}", []).append(f"{seconds * 1000:,.0f}")
-    print(f"| Median, in ms | {' | '.join(INPUTS)} |\n| --- |{' ---: |' * len(INPUTS)}")
-    for name, cells in rows.items():
-        print(f"| {name} | {' | '.join(cells)} |")
+    columns = {}
+    for name, (megabytes, context) in INPUTS.items():
+        with scratch_home() as home:
+            agent = make(home / "session.jsonl", megabytes, context, seed)
+            commands = command_line(agent, "report", "preview", "compact")
+            columns[name] = library(agent) | commands | asyncio.run(app(agent))
+    print_table(columns)
+    columns = {}
+    for kind, megabytes in product(WRITERS, (1, 50)):
+        with scratch_home() as home:
+            columns[f"{kind.key} {megabytes} MB"] = other_agent(
+                make_other(kind, home, megabytes, seed)
+            )
+    print_table(columns)
 
 
 if __name__ == "__main__":

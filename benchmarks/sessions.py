@@ -6,6 +6,7 @@ from pathlib import Path
 from inspector.core.clients.claude_code.writer import SessionWriter
 from inspector.core.tokens.counter import guess_tokens
 from inspector.demo import shop
+from tests.writers import Writer
 
 
 def make(path: Path, megabytes: float, context: int, seed: int) -> SessionWriter:
@@ -30,4 +31,14 @@ def make(path: Path, megabytes: float, context: int, seed: int) -> SessionWriter
         else:
             agent.reply(f"That took {step} seconds.")
             agent.user(f"Go on to step {step}.")
+    return agent
+
+
+def make_other(kind: type[Writer], home: Path, megabytes: float, seed: int) -> Writer:
+    chance, agent = random.Random(seed), kind(home, "/nonexistent/shop")
+    agent.user("Start.")
+    while agent.path.stat().st_size < megabytes * 1e6 or agent.tokens < 130_000:
+        if agent.tokens > 167_000:
+            agent.compact("The work so far.")
+        agent.shell(f"pnpm test {chance.random()}", shop.test_log(chance.randint(1, 150)))
     return agent

@@ -82,7 +82,7 @@ def outlook(snapshot: Snapshot, brief: bool = False) -> list[str]:
         )
     limits = context.limits
     short = "guessed" if limits.guessed else "from evidence"
-    facts.append(f"window {short if brief else limits.evidence}")
+    facts.append(f"window {short if brief and limits.window else limits.evidence}")
     if snapshot.budget.estimated > 0:
         facts.append(f"{abbreviate(snapshot.budget.estimated)} estimated")
     if (call := context.last_call) and not call.adjusted:

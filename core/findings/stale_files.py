@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from inspector.core import paths
 from inspector.core.facts import FileEdit, FileRead, FileWrite, MemoryFile
@@ -16,6 +17,7 @@ Event = tuple[Item, FileRead | FileEdit | FileWrite]
 # Clients drop these from a memory file as they load it.
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
 _LINES_OF_CUT_NOTES = 200
+_MOMENT = timedelta(seconds=5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,7 @@ def _finding(name: str, changes: list[_Change], is_reread: bool, context: Contex
     newest = changes[-1]
     is_memory = newest.item.kind is Kind.MEMORY
     message = f"{name} {newest.cause}"
-    if newest.item.time and context.updated and context.updated > newest.item.time:
+    if newest.item.time and context.updated and context.updated - newest.item.time > _MOMENT:
         message += f"; the context's copy is {duration(context.updated - newest.item.time)} old"
     if len(changes) > 1:
         message += f" ({plural(len(changes), 'stale read')})"

@@ -54,5 +54,6 @@ class Headline(Widget):
         ceiling = limits.compacts_at or limits.window
         colour = palette.warning if ceiling and total >= ceiling * _NEARLY_FULL else palette.text
         start = Text.assemble((f"{total:,}", f"bold {colour}"), f" {display.share(snapshot)}")
-        facts = (Text(fact, palette.muted) for fact in display.outlook(snapshot, brief=width < 110))
+        is_narrow = start.cell_len + len(" · ".join(["", *display.outlook(snapshot)[:2]])) > width
+        facts = (Text(fact, palette.muted) for fact in display.outlook(snapshot, is_narrow))
         return as_many_as_fit(start, facts, Text(" · ", palette.faint), width)

@@ -8,13 +8,17 @@ from functools import partial
 from inspector.core.clients.api_log.exchanges import Exchange
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import Entry, EntryConversation, Meaning
-from inspector.core.model import Call, Context, Fidelity, Json, item_id
+from inspector.core.model import Call, Context, Fidelity, Json, Kind, Section, item_id
 from inspector.core.text import plural
 from inspector.core.wire import anthropic, chat
 from inspector.core.wire.parts import Message, Part, text_part
 from inspector.core.wire.shapes import Shape, shape_of
 
 KEY, NAME = "api-log", "API log"
+
+# The usual ways for a program to speak in the user's turn.
+_NOTICE_TAGS = ("<system-reminder>", "<environment_context>", "<session_context>")
+_NOTICE = Meaning(Kind.NOTICE, Section.ENVIRONMENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +57,15 @@ def context_of(
     for place, raw in enumerate([*last.body[shape.KEY], *reply]):
         message = shape.read_message(raw)
         seen[digest := _digest(message)] += 1
+        notices = {
+            at: _NOTICE
+            for at, part in enumerate(message.parts)
+            if message.role == "user" and part.text.startswith(_NOTICE_TAGS)
+        }
         call = calls.get(place) if message.role == "assistant" else None
-        entries.append(Entry(f"{digest}:{seen[digest]}", message, call=call, wire=raw))
+        entries.append(
+            Entry(f"{digest}:{seen[digest]}", message, meanings=notices, call=call, wire=raw)
+        )
     if own.call.usage.input and not reply:
         parts = (Part("text"),) if own.call.usage.output else ()
         hidden = Meaning(label="(reply, not in a form that can be read)", fidelity=Fidelity.OPAQUE)

@@ -1,6 +1,7 @@
 """OpenAI's Codex CLI."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from inspector.core.clients.base import Overview
@@ -8,11 +9,22 @@ from inspector.core.clients.codex import storage
 from inspector.core.clients.codex.transcript import KEY, NAME, Transcript, read_head
 from inspector.core.clients.common.client import FileClient, first_prompt, last_time
 from inspector.core.clients.common.sample import Sample
+from inspector.core.errors import InspectorError
 from inspector.core.jsonl import open_lines
 from inspector.core.loose import value_at
 from inspector.core.model import Source
+from inspector.core.text import compact_json
 
 _OWN_RECORDS = ("session_meta", "response_item", "turn_context")
+_START_OF_HEADER = 4_096  # the folder comes before the long instructions
+
+
+def _may_hold(path: Path, mark: bytes) -> bool:
+    if not mark or path.suffix == ".zst":
+        return True
+    with suppress(InspectorError), open_lines(path) as file:
+        return mark in file.start(_START_OF_HEADER)
+    return False
 
 
 class Codex(FileClient):
@@ -25,7 +37,9 @@ class Codex(FileClient):
         return Transcript(source.path)
 
     def session_files(self, folder: Path | None) -> Iterator[Path]:
-        return storage.rollouts(storage.home())
+        # All folders' sessions are mixed, and parsing the head of each would be slow.
+        mark = compact_json(folder.name)[1:].encode() if folder and folder.name.isascii() else b""
+        return (path for path in storage.rollouts(storage.home()) if _may_hold(path, mark))
 
     def session_id(self, path: Path) -> str:
         return storage.thread_of(path)

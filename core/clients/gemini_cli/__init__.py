@@ -10,7 +10,14 @@ from inspector.core.clients.common.log import peek
 from inspector.core.clients.common.sample import Sample
 from inspector.core.clients.gemini_cli.entries import Projection
 from inspector.core.clients.gemini_cli.history import History
-from inspector.core.clients.gemini_cli.transcript import KEY, NAME, Transcript, folder_of, homes
+from inspector.core.clients.gemini_cli.transcript import (
+    KEY,
+    NAME,
+    Transcript,
+    folder_of,
+    homes,
+    project_of,
+)
 from inspector.core.jsonl import open_lines
 from inspector.core.loose import time_at, value_at
 from inspector.core.model import Source
@@ -31,7 +38,9 @@ class GeminiCli(FileClient):
         return Transcript(source.path)
 
     def session_files(self, folder: Path | None) -> Iterator[Path]:
-        return (path for home in homes() for path in home.glob("tmp/*/chats/session-*.json*"))
+        for store in (found for home in homes() for found in home.glob("tmp/*")):
+            if folder is None or project_of(store).lower() in ("", folder.as_posix().lower()):
+                yield from store.glob("chats/session-*.json*")
 
     def session_id(self, path: Path) -> str:
         return path.stem.rpartition("-")[2]

@@ -44,8 +44,12 @@ def folder_of(path: Path, history: History) -> str:
             if found := _WORKSPACE.search(text_at(part, "text")):
                 return paths.normalise(found[1] or found[2])
     store = next((parent.parent for parent in path.parents if parent.name == "chats"), None)
+    return project_of(store) if store else ""
+
+
+def project_of(store: Path) -> str:
     try:
-        with open_lines((store or path.parent) / ".project_root") as file:
+        with open_lines(store / ".project_root") as file:
             return paths.normalise(file.start(4096).decode(errors="replace").strip())
     except InspectorError:
         return ""
