@@ -58,7 +58,7 @@ def successor(client: Client, source: Source, folder: str, known: set[Source]) -
         seen = _overview(client, new)
         if seen and (seen.may_follow or seen.title):  # until then, it is too early to tell
             known.add(new)
-            if seen.may_follow and seen.folder == folder:
+            if seen.may_follow and seen.folder == folder and not seen.is_unused_fork:
                 return seen
     return None
 

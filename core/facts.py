@@ -48,6 +48,7 @@ class MemoryFile:
     content: str
     scope: str | None  # the folder that it governs; None for the user's own, which govern all
     modified: datetime | None = None  # known only when it was taken from disk
+    is_cut: bool = False  # `content` is only the start of the file
     is_joined: bool = False  # `content` may hold other files too
 
 

@@ -51,7 +51,7 @@ class InspectorApp(App[None]):
     def on_mount(self) -> None:
         if self._first:
             self.push_screen(SessionScreen(self._first))
-            self._first = None
+            self._first = self._project = self._window = None
         else:
             self.action_pick()
 

@@ -276,6 +276,9 @@ def main() -> None:
     except InspectorError as error:
         _say(f"inspector: {error}")
         status = 2
+    except OSError as error:
+        _say(f"inspector: {error}")
+        status = 2
     except SystemExit as done:
         status = done.code if isinstance(done.code, int) else 0
     # click.echo has flushed. Freeing the vocabulary and the session would only cost time.

@@ -125,6 +125,21 @@ def test_compaction_keeps_the_last_rounds_memory_and_every_word_of_the_users(age
     assert "never touch the schema" in again[1]
 
 
+@pytest.mark.parametrize("shrink", [compaction.compact, compaction.clear_results])
+def test_what_the_user_said_through_a_tool_is_kept(agent, shrink):
+    agent.user("Go.")
+    agent.tool("AskUserQuestion", {}, f"Which port? 9090. {LOG[:400]}")
+    refusal = "The user refused this. To tell you how to proceed, the user said:\nKeep the cache."
+    agent.bash("rm -r cache", refusal + LOG[:400], failed=True)
+    workday(agent)
+    before = snapshot_of(agent)
+    texts = str(
+        [item.text for item in outcome_of(shrink(Plan(), before), before).after.context.items]
+    )
+    assert "Which port? 9090." in texts
+    assert "Keep the cache." in texts
+
+
 def test_the_current_prompt_survives_however_long_its_turn(agent):
     agent.user("Keep going until it works.")
     for number in range(6):

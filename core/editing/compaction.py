@@ -9,7 +9,7 @@ from inspector.core.editing.outcome import outcome_of
 from inspector.core.editing.plan import Compaction, Plan
 from inspector.core.editing.summary import summarise
 from inspector.core.errors import InspectorError
-from inspector.core.facts import MemoryFile
+from inspector.core.facts import MemoryFile, UserWords
 from inspector.core.model import Call, Item, Kind, Section, facts_of
 from inspector.core.session import Snapshot
 from inspector.core.text import plural
@@ -44,6 +44,7 @@ def clear_results(plan: Plan, snapshot: Snapshot, rounds: int = KEPT_ROUNDS) -> 
         for item, size in zip(old, snapshot.budget.sizes, strict=False)
         if item.kind is Kind.RESULT
         and item.section is not Section.TOOLS
+        and not any(facts_of([item], UserWords))
         and not obstacle(snapshot, item, size)
     }
     if not stubs:

@@ -16,7 +16,6 @@ Event = tuple[Item, FileRead | FileEdit | FileWrite]
 
 # Clients drop these from a memory file as they load it.
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
-_LINES_OF_CUT_NOTES = 200
 _MOMENT = timedelta(seconds=5)
 
 
@@ -47,10 +46,8 @@ def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
             if isinstance(fact, FileRead | FileEdit | FileWrite):
                 events[fact.path].append((item, fact))
             elif isinstance(fact, MemoryFile) and item.fidelity is not Fidelity.INFERRED:
-                lines = split_lines(fact.content)
-                is_cut = fact.path.endswith("/MEMORY.md") and len(lines) > _LINES_OF_CUT_NOTES
-                kept = lines[:_LINES_OF_CUT_NOTES] if is_cut else lines
-                events[fact.path].append((item, FileRead(fact.path, tuple(kept), whole=not is_cut)))
+                read = FileRead(fact.path, tuple(split_lines(fact.content)), whole=not fact.is_cut)
+                events[fact.path].append((item, read))
     return events
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 from typing import Any
 
 from inspector.core import paths
@@ -35,6 +36,7 @@ _KNOWN = {
     "session_context": (Section.ENVIRONMENT, "Session context"),
     "skill_listing": (Section.TOOLS, "Skill listing"),
 }
+_NOTES_LINES = 200
 _BRANCH = re.compile(r"^Current branch: (.+)$", re.M)
 _HEAD = re.compile(r"^Recent commits:\n([0-9a-f]{4,64}) ", re.M)
 _STATUS = re.compile(r"^Status:\n(.*?)(?:\n\nRecent commits:|\Z)", re.M | re.S)
@@ -71,7 +73,17 @@ def facts_of_attachment(payload: Any, project: str, folder: str) -> tuple[Fact, 
 def memory_file(file: Any, project: str) -> MemoryFile:
     path = paths.normalise(text_at(file, "path"), project)
     is_users = text_at(file, "type") in ("User", "Managed", "AutoMem")
-    return MemoryFile(path, text_at(file, "content"), None if is_users else scope_of(path))
+    return as_loaded(
+        MemoryFile(path, text_at(file, "content"), None if is_users else scope_of(path))
+    )
+
+
+def as_loaded(memory: MemoryFile) -> MemoryFile:
+    """Of the agent's own notes, only the start is loaded."""
+    lines = memory.content.split("\n")
+    if not memory.path.endswith("/MEMORY.md") or len(lines) <= _NOTES_LINES:
+        return memory
+    return replace(memory, content="\n".join(lines[:_NOTES_LINES]), is_cut=True)
 
 
 def scope_of(path: str) -> str:

@@ -115,6 +115,8 @@ class Itemiser:
         facts = () if failed else tools.changes_made(call, folder)
         if not failed and not _is_evicted(row, piece.index):
             facts += disk_shown(call, folder, text, row.raw.get("toolUseResult"))
+        if not _is_evicted(row, piece.index):
+            facts += tools.words_in(call, text, failed)
         return _entry(
             row,
             piece.index,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from inspector.core import paths
-from inspector.core.clients.claude_code.attachments import scope_of
+from inspector.core.clients.claude_code.attachments import as_loaded, scope_of
 from inspector.core.clients.claude_code.records import Version
 from inspector.core.clients.claude_code.storage import config_folder, project_store
 from inspector.core.clients.common.memory import inferred_item
@@ -17,7 +17,6 @@ _IMPORT = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)@([\w./~-]*\w)", re.S)
 _FOR_SOME_PATHS = re.compile(r"---\n(?:(?!---).*\n){0,30}?paths:")
 _IMPORT_DEPTH = 5
 _RULES_DEPTH = 4
-_NOTES_LINES = 200
 _READS_RULES: Version = (2, 0, 64)
 _KEEPS_NOTES: Version = (2, 1, 32)
 
@@ -32,9 +31,7 @@ def inferred_memory(workspace: Workspace, version: Version) -> tuple[Item, ...]:
         if path in found or not file or not file.text or _FOR_SOME_PATHS.match(file.text):
             return
         text = file.text.strip()
-        if path.endswith("/MEMORY.md"):
-            text = "\n".join(text.split("\n")[:_NOTES_LINES])
-        found[path] = MemoryFile(path, text, scope, file.modified)
+        found[path] = as_loaded(MemoryFile(path, text, scope, file.modified))
         for target in filter(None, _IMPORT.findall(text) if depth < _IMPORT_DEPTH else ()):
             load(
                 paths.normalise(posixpath.expanduser(target), posixpath.dirname(path)),

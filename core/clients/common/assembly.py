@@ -200,12 +200,13 @@ def _plain_item(
         )
     if part.kind == "result":
         failed = failed or part.failed
+        changes = tools.changes_made(asked[0], folder) if asked and not failed else ()
         return replace(
             item,
             kind=Kind.RESULT,
             section=tools.section_of(asked[0]) if asked else Section.TOOL_RESULTS,
             label=asked[1].label if asked else "(result of an unknown call)",
-            facts=tools.changes_made(asked[0], folder) if asked and not failed else (),
+            facts=changes + tools.words_in(asked[0], text, failed) if asked else (),
             call_id=part.call_id,
             failed=failed,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from inspector.core import paths, shell
-from inspector.core.facts import Command, Fact, FileEdit, FileWrite, TodoList
+from inspector.core.facts import Command, Fact, FileEdit, FileWrite, TodoList, UserWords
 from inspector.core.loose import list_at, text_at, texts_at, value_at
 from inspector.core.model import Section
 from inspector.core.text import one_line, split_lines
@@ -22,6 +22,7 @@ _PURPOSES = {
     "patch": "applypatch patch",
     "todo": "todowrite writetodos updateplan",
     "load": "toolsearch",
+    "ask": "askuserquestion askuser question requestuserinput",
 }
 _PURPOSE = {name: purpose for purpose, names in _PURPOSES.items() for name in names.split()}
 _PATH_KEYS = ("file_path", "filePath", "absolute_path", "notebook_path", "path", "dir_path")
@@ -35,6 +36,7 @@ _SUBJECT_KEYS = (
     "task_name",
     "agent_name",
 )
+_REFUSAL = re.compile(r"The user .{0,400}?(?:the user said|following feedback):\s*(.+)", re.S)
 _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.M)
 
 
@@ -108,6 +110,14 @@ def changes_made(call: Part, folder: str) -> tuple[Fact, ...]:
         case "patch":
             return tuple(_patched(_patch(call), folder))
     return ()
+
+
+def words_in(call: Part, result: str, failed: bool) -> tuple[Fact, ...]:
+    """The user also speaks through results: by answering a question, or in refusing a call."""
+    if failed:
+        said = _REFUSAL.match(result)
+        return (UserWords(said[1]),) if said else ()
+    return (UserWords(result),) if purpose_of(call) == "ask" else ()
 
 
 def edits_in(path: str, diff: str) -> Iterator[FileEdit]:
