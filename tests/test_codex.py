@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import zstandard
 
@@ -45,6 +47,15 @@ def test_a_compressed_file_reads_the_same(agent):
     agent.path.unlink()
     session.refresh()
     assert texts_of(packed) == [item.text for item in session.context().items] == plain
+
+
+def test_ids_differ_and_do_not_depend_on_line_ends(agent):
+    agent.user("One.")
+    agent.path.write_text(re.sub(r'"ordinal": \d+, ', "", agent.path.read_text()))
+    items = snapshot_of(agent).context.items
+    agent.path.write_bytes(agent.path.read_bytes().replace(b"\n", b"\r\n"))
+    assert snapshot_of(agent).context.items == items
+    assert len({item.id for item in items}) == 4
 
 
 def test_output_is_cut_as_it_is_on_the_wire(agent):

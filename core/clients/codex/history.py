@@ -1,6 +1,7 @@
 """Records folded into the list of items that the client keeps."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from inspector.core import paths
@@ -9,6 +10,7 @@ from inspector.core.clients.common.entries import Entry
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
 from inspector.core.model import Call, Json, Usage
 from inspector.core.wire import responses
+from inspector.core.wire.parts import Message
 
 _USAGE_FOLLOWS_REPLY = (0, 80)
 
@@ -37,9 +39,9 @@ class History:
         self._usage: Usage | None = None
         self._is_usage_waiting = False
         self._clock = 0
+        self._named = Counter[str]()
 
-    def take(self, record: Json, key: str) -> None:
-        """`key` names the record, for an item that has no id."""
+    def take(self, record: Json) -> None:
         self._clock += 1
         payload = record.get("payload")
         if not isinstance(payload, dict):
@@ -47,9 +49,9 @@ class History:
         match record.get("type"):
             case "response_item":
                 limit = count_at(record, "metadata", "fallback_token_limit_override")
-                self._add(payload, key, record, limit)
+                self._add(payload, record, limit)
             case "compacted":
-                self._compact(payload, key, record)
+                self._compact(payload, record)
             case "turn_context":
                 self._settle(payload)
             case "event_msg":
@@ -95,7 +97,7 @@ class History:
         self._calls = {call: at for call, at in self._calls.items() if at < place}
         self._reply = None
 
-    def _compact(self, payload: Json, key: str, record: Json) -> None:
+    def _compact(self, payload: Json, record: Json) -> None:
         items = list_at(payload, "replacement_history")
         if not items:  # early versions store only the summary, and keep what the user wrote
             items = [
@@ -104,12 +106,13 @@ class History:
             content = [{"type": "input_text", "text": text_at(payload, "message")}]
             items.append({"type": "message", "role": "user", "content": content})
         self._cut(0)
-        for number, item in enumerate(items):
+        self._named.clear()  # as for a reader that starts here
+        for item in items:
             if isinstance(item, dict):
-                self._add(item, f"{key}.{number}", record, 0)
+                self._add(item, record, 0)
         self._reply = None
 
-    def _add(self, item: Json, key: str, record: Json, limit: int) -> None:
+    def _add(self, item: Json, record: Json, limit: int) -> None:
         kind, call_id = text_at(item, "type"), text_at(item, "call_id")
         if kind == "ghost_snapshot" or (kind.endswith("_output") and call_id not in self._calls):
             return
@@ -126,7 +129,10 @@ class History:
             self._events = [event for event in self._events if event not in own]
         elif kind.endswith("_call") and call_id:
             self._calls[call_id] = place
-        identity, time = text_at(item, "id") or key, time_at(record, "timestamp")
+        identity, time = (
+            text_at(item, "id") or self._name(record, message),
+            time_at(record, "timestamp"),
+        )
         self.entries.append(
             Entry(identity, message, time, found, None, self.folder, item, self._clock)
         )
@@ -136,6 +142,13 @@ class History:
                 self._book()
         elif self._usage_comes_first and message.role != "assistant":
             self._reply = None
+
+    def _name(self, record: Json, message: Message) -> str:
+        """For an item with no id. Its place in the file would change with the line ends."""
+        texts = (part.call_id + part.readable[:200] for part in message.parts)
+        name = text_at(record, "timestamp") + "".join(texts)
+        self._named[name] += 1
+        return f"{name}:{self._named[name]}"
 
     def _book(self) -> None:
         if self._reply is not None and self._usage:

@@ -33,8 +33,8 @@ def read_head(file: LineFile) -> tuple[Json, History]:
     )
     header = next((found for found in headers if isinstance(found, dict)), {})
     history = History(header)
-    for offset, record in islice(peek(file.forward()), _LONGEST_HEAD):
-        history.take(record, str(offset))
+    for _, record in islice(peek(file.forward()), _LONGEST_HEAD):
+        history.take(record)
         if any(entry.call for entry in history.entries):
             break
     return header, history
@@ -60,33 +60,31 @@ class Transcript(FollowedLog):
     def load(self, file: LineFile) -> None:
         self._header, self._opening = read_head(file)
         self._history, self._is_base_missing = History(self._header), False
-        for key, record in reversed(self._newest_first(file, self.path, None, 0)):
-            self._history.take(record, key)
+        for record in reversed(self._newest_first(file, self.path, None, 0)):
+            self._history.take(record)
 
     def extend(self, file: LineFile, start: int) -> bool:
         if not any(entry.call for entry in self._opening.entries) and not self._header.get(
             "history_base"
         ):
             return False
-        for offset, record in self.records(file.forward(start)):
-            self._history.take(record, _key(offset, record))
+        for _, record in self.records(file.forward(start)):
+            self._history.take(record)
         return True
 
-    def _newest_first(
-        self, file: LineFile, path: Path, end: int | None, depth: int
-    ) -> list[tuple[str, Json]]:
+    def _newest_first(self, file: LineFile, path: Path, end: int | None, depth: int) -> list[Json]:
         """Back to the last compaction, through the files that this one continues."""
         found = []
         for offset, record in self.records(file.backward()):
             if end is not None and count_at(record, "ordinal") >= end:
                 continue
-            found.append((_key(offset, record), record))
+            found.append(record)
             if record.get("type") == "compacted" and list_at(
                 record, "payload", "replacement_history"
             ):
                 for holding in (b'"turn_context"', b'"model_context_window"'):
                     earlier = (old for _, old in peek(file.backward(offset, holding)))
-                    found += [("", old) for old in islice(earlier, 1)]
+                    found += islice(earlier, 1)
                 return found
         base = value_at(read_head(file)[0], "history_base")
         older = storage.find(text_at(base, "thread_id"), path) if depth < _MOST_BASES else None
@@ -147,7 +145,3 @@ class Transcript(FollowedLog):
                     if usage := usage_in(record):  # repeats of one call have the same figures
                         call = Call(str(usage), model, time_at(record, "timestamp"), usage)
                         yield offset + len(line), call
-
-
-def _key(offset: int, record: Json) -> str:
-    return f"{text_at(record, 'timestamp')}:{record.get('ordinal', offset)}"
