@@ -56,7 +56,7 @@ class Monitor:
         from inspector.core.watcher import Watcher
 
         session, trouble, is_reported = self._session, None, False
-        with Watcher(lambda _: self._to_read.set()) as watcher:
+        with Watcher(self._on_session_event) as watcher:
             while not self._stopped.is_set():
                 place = session.transcript.path.resolve()
                 watcher.watch([place if place.is_dir() else place.parent])
@@ -99,6 +99,10 @@ class Monitor:
                 if is_indexed:
                     self._look_for_successor()
                     self._to_review.wait(POLL)
+
+    def _on_session_event(self, _: Path) -> None:
+        self._to_read.set()
+        self._to_review.set()  # the index then rests until the update is drawn
 
     def _on_project_event(self, _: Path) -> None:
         self._project_moved.set()
