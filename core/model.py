@@ -117,6 +117,11 @@ class Limits:
     evidence: str  # completes "The window is …"
     guessed: bool = False
 
+    def room(self, used: int) -> tuple[int, int]:
+        """The tokens that are free before the client compacts, and those that it keeps back."""
+        ceiling = max(used, self.compacts_at or self.window or 0)
+        return ceiling - used, max(0, (self.window or 0) - ceiling)
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:

@@ -22,3 +22,8 @@ def is_within(path: str, folder: str) -> bool:
 def shorten(path: str, folder: str) -> str:
     """`path` relative to `folder` if it is inside."""
     return (path[len(folder) :].lstrip("/") or ".") if is_within(path, folder) else path
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether an id from a session can be part of a file's name without leading elsewhere."""
+    return re.fullmatch(r"[\w-]{1,100}", name, re.ASCII) is not None

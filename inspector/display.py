@@ -36,6 +36,8 @@ SECTION_COLOURS = {
     Section.USER: "#F5F5F5",
 }
 
+EIGHTHS = " ▏▎▍▌▋▊▉█"
+
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -51,6 +53,11 @@ def clean_line(text: str) -> str:
 def _stand_in(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def gauge(eighths: int) -> str:
+    cells, rest = divmod(eighths, 8)
+    return ("█" * cells + EIGHTHS[rest]).rstrip()
 
 
 def folder_name(folder: str) -> str:

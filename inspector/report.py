@@ -11,7 +11,6 @@ from inspector.core.session import Snapshot
 from inspector.core.text import one_line, plural
 
 _BAR, _LARGEST, _WIDTH = 30, 10, 96
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def as_json(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
@@ -62,9 +61,8 @@ def as_text(snapshot: Snapshot, findings: Sequence[Finding], client_name: str) -
     largest = max(1, *budget.sections.values())
     for section, name in display.SECTION_NAMES.items():
         size = budget.sections[section]
-        cells, eighths = divmod(size * _BAR * 8 // largest, 8)
         red, green, blue = bytes.fromhex(display.SECTION_COLOURS[section][1:])
-        bar = click.style(("█" * cells + _EIGHTHS[eighths]).rstrip(), fg=(red, green, blue))
+        bar = click.style(display.gauge(size * _BAR * 8 // largest), fg=(red, green, blue))
         yield f"  {name:<10}{size:>9,} {size / max(1, budget.total):>4.0%}  {bar}"
 
     yield click.style("\nLargest items", bold=True) + " (~ is an estimate)"

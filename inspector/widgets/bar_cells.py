@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from inspector.core.model import Section
 
-EIGHTHS = " ▏▎▍▌▋▊▉█"
-
 
 @dataclass(frozen=True, slots=True)
 class Run:

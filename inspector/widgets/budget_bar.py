@@ -12,10 +12,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from inspector.core.model import Section
-from inspector.display import SECTION_LETTERS, SECTION_NAMES
+from inspector.display import EIGHTHS, SECTION_LETTERS, SECTION_NAMES
 from inspector.theme import Palette, palette_of
 from inspector.view import View
-from inspector.widgets.bar_cells import EIGHTHS, Cell, Run, cells_of
+from inspector.widgets.bar_cells import Cell, Run, cells_of
 
 PATTERNS = {"stale": "╱", "leaving": "╳", "free": "·", "reserve": "░"}
 COMPACTION_MARK = "▏"
@@ -58,12 +58,8 @@ class BudgetBar(Widget):
         limits, used = self.view.snapshot.context.limits, sum(sections.values())
         if self.is_zoomed or not limits.window:
             return [*runs, Run(self.view.snapshot.budget.total - used, state="free")]
-        ceiling = max(used, limits.compacts_at or limits.window)
-        return [
-            *runs,
-            Run(ceiling - used, state="free"),
-            Run(limits.window - ceiling, state="reserve"),
-        ]
+        free, reserve = limits.room(used)
+        return [*runs, Run(free, state="free"), Run(reserve, state="reserve")]
 
     def render_line(self, y: int) -> Strip:
         palette, segments = palette_of(self), []

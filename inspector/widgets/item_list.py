@@ -6,10 +6,9 @@ from math import ceil
 from rich.text import Text
 
 from inspector.core.model import Fidelity, Item, Kind, Section
-from inspector.display import SECTION_NAMES
+from inspector.display import SECTION_NAMES, gauge
 from inspector.theme import palette_of
 from inspector.view import View
-from inspector.widgets.bar_cells import EIGHTHS
 from inspector.widgets.legend import swatch
 from inspector.widgets.lines import label
 from inspector.widgets.row_list import RowList
@@ -120,11 +119,8 @@ class ItemList(RowList):
             " ",
         )
         if width >= 56:
-            cells, eighths = divmod(ceil(min(1, size / self._largest) * _GAUGE * 8), 8)
-            right.append(
-                ("█" * cells + EIGHTHS[eighths])[:_GAUGE].ljust(_GAUGE + 1),
-                palette.sections[item.section],
-            )
+            bar = gauge(ceil(min(1, size / self._largest) * _GAUGE * 8))
+            right.append(bar.ljust(_GAUGE + 1), palette.sections[item.section])
         kind = "" if place == UNLOGGED else _KINDS.get(item.kind, item.kind.value)
         left = Text.assemble(swatch(self, item.section), (f" {kind:<7}", palette.muted))
         if is_leaving:

@@ -63,9 +63,7 @@ class Legend(Widget):
         sizes = dict.fromkeys(PATTERNS, 0)
         for (_, state), size in view.marked_tokens.items():
             sizes[state] += size
-        if limits.window:
-            ceiling = max(budget.total, limits.compacts_at or limits.window)
-            sizes |= {"free": ceiling - budget.total, "reserve": limits.window - ceiling}
+        sizes["free"], sizes["reserve"] = limits.room(budget.total)
         for state, size in sizes.items():
             if size > 0:
                 yield Text.assemble(

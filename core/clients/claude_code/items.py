@@ -13,6 +13,7 @@ from inspector.core.clients.claude_code.state import Dialect
 from inspector.core.clients.claude_code.tools import disk_shown
 from inspector.core.clients.claude_code.turns import Piece, Place, pieces_of
 from inspector.core.clients.common import tools
+from inspector.core.clients.common.entries import SUMMARY
 from inspector.core.facts import UserWords
 from inspector.core.loose import text_at, texts_at
 from inspector.core.model import Fidelity, Item, Json, Kind, Section, item_id
@@ -162,7 +163,7 @@ def _user_entry(piece: Piece) -> Entry:
     text, details = block_text(block), _media([block])
     section, label = Section.HISTORY, one_line(text)
     if row.raw.get("isCompactSummary"):
-        kind, label = Kind.SUMMARY, "Summary of the earlier conversation"
+        kind, label = Kind.SUMMARY, SUMMARY.label
     elif row.type != "user" or row.raw.get("isMeta") or _CLIENT_TEXT.match(text):
         kind, label = Kind.NOTICE, _command(text) or one_line(_TAG.sub(" ", text[:600]))
         if text.startswith(("<system-reminder>", "<ide_")):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.core.jsonl import decode
+from inspector.core.paths import is_plain_name
 
 _LONGEST_NAME = 200  # a longer folder name is cut here and given a hash
 _LARGEST_META = 100_000
@@ -32,10 +33,10 @@ def subagent_file(
     session: Path, session_ids: list[str], call_id: str, agent_id: str
 ) -> Path | None:
     """`session_ids` name other sessions whose subagents this one inherited."""
-    names = [session.stem, *(name for name in session_ids if _is_plain(name))]
+    names = [session.stem, *(name for name in session_ids if is_plain_name(name))]
     folders = [*(session.parent / name / "subagents" for name in names), session.parent]
     for folder in folders:
-        if _is_plain(agent_id) and (path := folder / f"agent-{agent_id}.jsonl").is_file():
+        if is_plain_name(agent_id) and (path := folder / f"agent-{agent_id}.jsonl").is_file():
             return path
         for meta in folder.glob("agent-*.meta.json"):
             path = meta.with_name(meta.name.removesuffix(".meta.json") + ".jsonl")
@@ -51,7 +52,3 @@ def _call_in(meta: Path) -> object:
     except OSError:
         pass
     return None
-
-
-def _is_plain(name: str) -> bool:
-    return re.fullmatch(r"[\w-]{1,100}", name, re.ASCII) is not None

@@ -10,8 +10,8 @@ from inspector.core.clients.claude_code.reader import Reader
 from inspector.core.clients.claude_code.records import call_of, parse_row
 from inspector.core.clients.claude_code.state import STORES_PROMPTS
 from inspector.core.clients.claude_code.storage import config_folder
-from inspector.core.clients.common.log import FollowedLog
-from inspector.core.jsonl import LineFile, decode, open_lines
+from inspector.core.clients.common.log import FollowedLog, scan
+from inspector.core.jsonl import LineFile, open_lines
 from inspector.core.model import Call, Context, Source
 from inspector.core.workspace.files import Workspace
 
@@ -63,11 +63,8 @@ class Transcript(FollowedLog):
             return
         sidechain = self._reader.head.is_subagent
         with open_lines(self._source.path) as file:
-            for offset, line in file.forward(position):
-                row = parse_row(decode(line) or {}, offset)[0] if b'"usage"' in line else None
-                if (
-                    row
-                    and bool(row.sidechain) == sidechain
-                    and (call := call_of(row, as_billed=True))
-                ):
-                    yield offset + len(line), call
+            for end, record in scan(file, position, b'"usage"'):
+                row, _ = parse_row(record, 0)
+                is_ours = row is not None and bool(row.sidechain) == sidechain
+                if row and is_ours and (call := call_of(row, as_billed=True)):
+                    yield end, call

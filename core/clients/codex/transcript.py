@@ -11,9 +11,9 @@ from inspector.core.clients.codex.history import History, usage_in
 from inspector.core.clients.common import damage
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import EntryConversation
-from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.clients.common.log import FollowedLog, peek, scan
 from inspector.core.jsonl import LineFile, open_lines
-from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
+from inspector.core.loose import count_at, list_at, text_at, time_at
 from inspector.core.model import Call, Context, Json, Limits, Source
 from inspector.core.wire import responses
 from inspector.core.workspace.files import Workspace
@@ -60,7 +60,7 @@ class Transcript(FollowedLog):
     def load(self, file: LineFile) -> None:
         self._header, self._opening = read_head(file)
         self._history, self._is_base_missing = History(self._header), False
-        for record in reversed(self._newest_first(file, self.path, None, 0)):
+        for record in reversed(self._newest_first(file, self.path, self._header, None, 0)):
             self._history.take(record)
 
     def extend(self, file: LineFile, start: int) -> bool:
@@ -72,7 +72,9 @@ class Transcript(FollowedLog):
             self._history.take(record)
         return True
 
-    def _newest_first(self, file: LineFile, path: Path, end: int | None, depth: int) -> list[Json]:
+    def _newest_first(
+        self, file: LineFile, path: Path, header: Json, end: int | None, depth: int
+    ) -> list[Json]:
         """Back to the last compaction, through the files that this one continues."""
         found = []
         for offset, record in self.records(file.backward()):
@@ -86,14 +88,18 @@ class Transcript(FollowedLog):
                     earlier = (old for _, old in peek(file.backward(offset, holding)))
                     found += islice(earlier, 1)
                 return found
-        base = value_at(read_head(file)[0], "history_base")
+        base = header.get("history_base")
         older = storage.find(text_at(base, "thread_id"), path) if depth < _MOST_BASES else None
         self._is_base_missing |= bool(base) and older in (None, path)
         if older and older != path:
             with open_lines(older) as base_file:
-                self._opening = read_head(base_file)[1]
+                base_header, self._opening = read_head(base_file)
                 found += self._newest_first(
-                    base_file, older, count_at(base, "end_ordinal_exclusive"), depth + 1
+                    base_file,
+                    older,
+                    base_header,
+                    count_at(base, "end_ordinal_exclusive"),
+                    depth + 1,
                 )
         return found
 
@@ -138,10 +144,7 @@ class Transcript(FollowedLog):
         with open_lines(self.path) as file:
             earlier = peek(file.backward(position, b'"turn_context"'))
             model = next((text_at(record, "payload", "model") for _, record in earlier), "")
-            for offset, line in file.forward(position):
-                is_wanted = b"token_usage" in line or b'"turn_context"' in line
-                for _, record in peek([(offset, line)] if is_wanted else []):
-                    model = text_at(record, "payload", "model") or model
-                    if usage := usage_in(record):  # repeats of one call have the same figures
-                        call = Call(str(usage), model, time_at(record, "timestamp"), usage)
-                        yield offset + len(line), call
+            for end, record in scan(file, position, b"token_usage", b'"turn_context"'):
+                model = text_at(record, "payload", "model") or model
+                if usage := usage_in(record):  # repeats of one call have the same figures
+                    yield end, Call(str(usage), model, time_at(record, "timestamp"), usage)

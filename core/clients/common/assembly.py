@@ -155,9 +155,7 @@ def _items_of(entry: Entry, asked: dict[str, tuple[Part, Item]], project: str) -
         if meaning is _PLAIN:
             yield item
             continue
-        is_same_kind = meaning.kind in (None, item.kind) and not (
-            meaning.facts and item.kind is Kind.PROMPT
-        )
+        is_same_kind = meaning.kind in (None, item.kind)
         yield replace(
             item,
             kind=meaning.kind or item.kind,

@@ -50,3 +50,9 @@ class FollowedLog(ABC):
 def peek(lines: Iterable[Line]) -> Iterator[tuple[int, Json]]:
     """For a look outside the context, where a bad line is of no account."""
     return ((offset, record) for offset, line in lines if (record := decode(line)))
+
+
+def scan(file: LineFile, start: int, *holding: bytes) -> Iterator[tuple[int, Json]]:
+    """Records whose line holds one of these, each with the offset of its end."""
+    lines = (line for line in file.forward(start) if any(mark in line[1] for mark in holding))
+    return peek((offset + len(line), line) for offset, line in lines)

@@ -105,7 +105,7 @@ class Transcript(FollowedLog):
             calls = (call for found in stored for call in list_at(found.message, "toolCalls"))
             agent = next((text_at(c, "agentId") for c in calls if plain_id(c) == call_id), "")
             file = path.parent / own_id / f"{agent}.jsonl"
-            is_plain = all(re.fullmatch(r"[\w-]{1,100}", name) for name in (own_id, agent))
+            is_plain = paths.is_plain_name(own_id) and paths.is_plain_name(agent)
             return Source(file) if is_plain and file.is_file() else None
 
         unknowns = (*_unknowns(entries), *([memory.READ_FROM_DISK] if inferred else []))

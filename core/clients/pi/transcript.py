@@ -11,7 +11,7 @@ from inspector.core import paths
 from inspector.core.clients.common import damage, memory
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import Entry, EntryConversation
-from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.clients.common.log import FollowedLog, peek, scan
 from inspector.core.clients.pi import request
 from inspector.core.clients.pi.branch import Placed, branch_of, linked
 from inspector.core.clients.pi.entries import call_of, entry_of, is_sent, system_entry, tools_added
@@ -242,7 +242,6 @@ class Transcript(FollowedLog):
 
     def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
         with open_lines(self.path) as file:
-            for offset, line in file.forward(position):
-                for _, record in peek([(offset, line)] if b'"usage"' in line else []):
-                    if (call := call_of(record, str(offset))) and call.usage.input:
-                        yield offset + len(line), call
+            for end, record in scan(file, position, b'"usage"'):
+                if (call := call_of(record, str(end))) and call.usage.input:
+                    yield end, call
