@@ -128,6 +128,7 @@ class Evidence:
     title: str
     text: str
     now: str | None = None  # what `text` has become, to be shown as a diff
+    item: str | None = None  # the item that it quotes
 
 
 class Severity(StrEnum):
@@ -144,6 +145,14 @@ class Finding:
     message: str
     fix: str
     evidence: tuple[Evidence, ...] = ()
+    topic: str = ""  # the sort of finding within its kind
+    subject: str = ""  # what it is about, in words that stay the same as the session grows
+    confidence: float | None = None  # only where it is a judgement
+    tokens: int = 0  # what it wastes on every call
+
+    @property
+    def id(self) -> str:
+        return item_id(f"{self.kind}/{self.topic}/{self.subject}", "".join(self.items[:1]))
 
 
 @dataclass(frozen=True, slots=True)
