@@ -11,7 +11,7 @@ from datetime import datetime
 class FileRead:
     path: str
     lines: tuple[str, ...]
-    first_line: int = 1
+    first_line: int = 1  # a negative one counts from the end
     whole: bool = False
     line_limit: int | None = None  # the tool cuts longer lines
 
@@ -34,6 +34,31 @@ class FileWrite:
 class Listing:
     folder: str
     names: tuple[str, ...]
+    whole: bool = False  # it has every name that does not start with a dot
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """The item's text lists paths, or lines as `path:number:text`."""
+
+    folder: str  # that the paths are relative to
+    target: str = ""  # the one path that was searched, which its lines may then leave out
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """A read that was answered with a pointer to an earlier copy."""
+
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Withheld:
+    """The whole of a result that is sent only in part, or a file that has it."""
+
+    text: str = ""
+    path: str = ""
+    is_cleared: bool = False  # it was sent once; otherwise it was cut on the way in
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +98,25 @@ class TodoList:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A plan that the agent put to the user."""
+
+    text: str
+
+
 Fact = (
     FileRead
     | FileEdit
     | FileWrite
     | Listing
+    | Search
+    | Unchanged
+    | Withheld
     | Command
     | MemoryFile
     | GitSnapshot
     | UserWords
     | TodoList
+    | Proposal
 )

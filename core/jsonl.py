@@ -133,7 +133,8 @@ class LineFile:
 
 
 @contextmanager
-def open_lines(path: Path) -> Iterator[LineFile]:
+def open_lines(path: Path, end: int | None = None) -> Iterator[LineFile]:
+    """With `end`, the file as it stood when it was that long."""
     try:
         # Opening a named pipe would block.
         if not stat.S_ISREG(path.stat().st_mode):
@@ -144,11 +145,11 @@ def open_lines(path: Path) -> Iterator[LineFile]:
     with file:
         status = os.fstat(file.fileno())
         if file.read(len(_ZSTANDARD)) != _ZSTANDARD:
-            yield LineFile(file, status, status.st_size)
+            yield LineFile(file, status, status.st_size if end is None else end)
             return
     unpacked = _unpacked(path, status.st_ino, status.st_mtime_ns)
     with mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ) as view:  # its own position
-        yield LineFile(view, status, len(view))
+        yield LineFile(view, status, len(view) if end is None else min(end, len(view)))
 
 
 @lru_cache(maxsize=2)

@@ -1,5 +1,6 @@
 """Looking into JSON whose shape the agent is free to change. A wrong type reads as empty."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -22,6 +23,15 @@ def list_at(value: Any, *keys: str) -> list[Any]:
 
 def texts_at(value: Any, *keys: str) -> list[str]:
     return [entry for entry in list_at(value, *keys) if isinstance(entry, str)]
+
+
+def texts_in(value: Any, depth: int = 8) -> Iterator[str]:
+    """Every string in it."""
+    if isinstance(value, str):
+        yield value
+    elif depth and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(inner, depth - 1)
 
 
 def count_at(value: Any, *keys: str) -> int:

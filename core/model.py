@@ -148,11 +148,19 @@ class Finding:
     topic: str = ""  # the sort of finding within its kind
     subject: str = ""  # what it is about, in words that stay the same as the session grows
     confidence: float | None = None  # only where it is a judgement
-    tokens: int = 0  # what it wastes on every call
+    tokens: int = 0  # what it costs on every call
+    noise: tuple[
+        tuple[str, int], ...
+    ] = ()  # the tokens of each item that the model could do without
+    parts: tuple[Finding, ...] = ()  # those that it stands for, if it is a group
 
     @property
     def id(self) -> str:
-        return item_id(f"{self.kind}/{self.topic}/{self.subject}", "".join(self.items[:1]))
+        """Two sentences that disagree are the same finding in every session that loads them."""
+        quoted = [side.text for side in self.evidence] if self.kind == "contradiction" else []
+        return item_id(
+            f"{self.kind}/{self.topic}/{self.subject}", "".join(quoted or self.items[-1:])
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +185,7 @@ class Context:
     damage: tuple[Finding, ...] = ()
     unknowns: tuple[str, ...] = ()  # what the file cannot tell, in sentences
     skipped_lines: int = 0
+    unstored_memory: tuple[str, ...] = ()  # names of files that the client loads without a trace
 
     @property
     def last_call(self) -> Call | None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from inspector.core.clients.base import Overview
 from inspector.core.discovery import successor
 from inspector.core.errors import InspectorError
-from inspector.core.model import Context, Finding
+from inspector.core.findings.review import Review, Reviewer
+from inspector.core.history.chronicle import Chronicle, Index
 from inspector.core.session import Session, Snapshot
-from inspector.core.tokens.spending import Spending, SpendingIndex
 
 POLL = 1.0  # seconds; network drives and WSL send no events
 
@@ -20,25 +20,23 @@ _INDEX_SLICE = 0.02
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
-    findings: tuple[Finding, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Trouble:
     message: str | None  # None: it is over
 
 
-Update = Snapshot | Review | Spending | Trouble | Overview  # an overview: the session after /clear
+Update = Snapshot | Review | Chronicle | Trouble | Overview  # an overview: the session after /clear
 
 
 class Monitor:
     """One thread reads the session. Another does the slower work, so that it delays no update."""
 
-    def __init__(self, session: Session, report: Callable[[Update], object]) -> None:
-        self._session = session
+    def __init__(
+        self, session: Session, reviewer: Reviewer, report: Callable[[Update], object]
+    ) -> None:
+        self._session, self._reviewer = session, reviewer
         self._report = report
-        self._context: Context | None = None
+        self._snapshot: Snapshot | None = None
+        self._is_review_wanted = False
         self._neighbours = set(session.client.neighbours(session.source))
         self._stopped, self._to_read, self._to_review, self._project_moved = (
             threading.Event() for _ in range(4)
@@ -51,6 +49,11 @@ class Monitor:
     def stop(self) -> None:
         for event in (self._stopped, self._to_read, self._to_review):
             event.set()
+
+    def review_again(self) -> None:
+        """For a change that is in neither the session nor the project, such as a dismissal."""
+        self._is_review_wanted = True
+        self._to_review.set()
 
     def _read(self) -> None:
         from inspector.core.watcher import Watcher
@@ -65,7 +68,7 @@ class Monitor:
                     if session.refresh() or not is_reported:
                         is_reported = False
                         self._report(snapshot := session.snapshot())
-                        self._context, is_reported = snapshot.context, True
+                        self._snapshot, is_reported = snapshot, True
                         self._to_review.set()
                 except InspectorError as error:
                     problem = str(error)
@@ -78,22 +81,24 @@ class Monitor:
 
     def _review(self) -> None:
         self._to_review.wait()
-        from inspector.core.findings import find
         from inspector.core.watcher import Watcher
 
-        workspace, index = self._session.new_workspace(), SpendingIndex(self._session.transcript)
+        workspace = self._session.new_workspace()
+        index = Index(self._session.transcript, is_priced=True)
         reviewed, is_indexed = None, False
         with Watcher(self._on_project_event) as watcher:
             while not self._stopped.wait(_SETTLE if self._to_review.is_set() else 0):
                 self._to_review.clear()
-                context, suspect = self._context, self._project_moved.is_set()
+                snapshot, suspect = self._snapshot, self._project_moved.is_set()
                 self._project_moved.clear()
-                if context and context.folder != workspace.folder:
+                if snapshot and snapshot.context.folder != workspace.folder:
                     workspace = self._session.new_workspace()
-                if context and (workspace.has_changed(suspect) or context is not reviewed):
-                    self._report(Review(tuple(find(context, workspace))))
+                is_due = self._is_review_wanted or snapshot is not reviewed
+                if snapshot and (workspace.has_changed(suspect) or is_due):
+                    self._is_review_wanted = False
+                    self._report(self._reviewer.review(snapshot, workspace))
                     watcher.watch(workspace.folders_to_watch())
-                    reviewed, is_indexed = context, is_indexed and context is reviewed
+                    reviewed, is_indexed = snapshot, is_indexed and snapshot is reviewed
                 if not is_indexed:
                     is_indexed = self._index(index)
                 if is_indexed:
@@ -108,11 +113,11 @@ class Monitor:
         self._project_moved.set()
         self._to_review.set()
 
-    def _index(self, index: SpendingIndex) -> bool:
+    def _index(self, index: Index) -> bool:
         with suppress(InspectorError, OSError):  # the reading thread reports a file that is gone
-            if (spending := index.advance(_INDEX_SLICE)) is None:
+            if (chronicle := index.advance(_INDEX_SLICE)) is None:
                 return False
-            self._report(spending)
+            self._report(chronicle)
         return True
 
     def _look_for_successor(self) -> None:

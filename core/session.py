@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from inspector.core.clients import client_for
+from inspector.core.clients.events import Moment
 from inspector.core.errors import InspectorError
 from inspector.core.model import Context, Item, Limits, Source
 from inspector.core.tokens.budget import Budget
@@ -13,7 +15,7 @@ from inspector.core.tokens.ledger import Ledger
 from inspector.core.workspace.files import Workspace
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """It never changes, so any thread can use it."""
 
@@ -23,6 +25,7 @@ class Snapshot:
     estimate: Callable[[Item], int]
     is_rough: bool = False
 
+    @cached_property
     def size_by_id(self) -> dict[str, int]:
         return dict(zip((item.id for item in self.context.items), self.budget.sizes, strict=True))
 
@@ -46,7 +49,9 @@ class Session:
 
     def new_workspace(self) -> Workspace:
         """Each thread that reads the project needs its own."""
-        return Workspace(self.transcript.folder, self.project, self.transcript.agent_folders)
+        transcript = self.transcript
+        folders = transcript.agent_folders
+        return Workspace(transcript.folder, self.project, folders, transcript.side_folders)
 
     def refresh(self) -> bool:
         """Catch up with the disk. Returns whether the context may have changed."""
@@ -56,7 +61,13 @@ class Session:
         return self._workspace.has_changed() or changed
 
     def context(self) -> Context:
-        context = self.transcript.context(self._workspace)
+        return self._limited(self.transcript.context(self._workspace))
+
+    def context_until(self, moment: Moment) -> Context:
+        """Today's disk says nothing about the past, so it is not read. Any thread can ask."""
+        return self._limited(self.transcript.until(moment).context(Workspace("")))
+
+    def _limited(self, context: Context) -> Context:
         if self.window:
             context = replace(context, limits=_with_window(context.limits, self.window))
         return context

@@ -7,18 +7,24 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from inspector.core import paths
-from inspector.core.facts import Fact, FileRead, Listing
+from inspector.core.facts import Fact, FileRead, Listing, Search
 from inspector.core.text import split_lines
 
 _LONGEST_LINE = 4_000
 _OPERATORS = "();<>|&\n"
 _HERE_DOCUMENT = re.compile(r"<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:^\s*\2$|\Z)", re.S | re.M)
 _PREFIX = re.compile(r"\w+=.*|sudo|env|time|nohup|exec|then|do|else|!|\{", re.S)
+_CHANGE_OF_FOLDER = r"\s*(?:cd [^&;]{1,300}(?:&&|;)\s*)?"
 _RETRIEVAL = re.compile(
-    r"\s*(?:cd [^&;]{1,300}(?:&&|;)\s*)?"
-    r"(?:(cat|head|ls|sed -n)|tail|nl|bat|tree|find|fd|grep|rg|git grep)(?=\s|$)(?!\s*(?:>|<<))"
+    rf"{_CHANGE_OF_FOLDER}(?:(cat|head|tail|nl|ls|sed -n)|bat|tree|(find|fd|grep|rg|git grep))"
+    r"(?=\s|$)(?!\s*(?:>|<<))"
 )
+_QUIET = re.compile(r" 2> ?(?:&1|/dev/null)")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _RANGE = re.compile(r"(\d{1,9})(?:,\d+)?p")
+_COUNT = re.compile(r"-n? ?\d+|")
+_LINE_NUMBER = re.compile(r" *\d+\t?")
+_LONG_ROW = re.compile(r"[-dl][-rwxsStT]{9}\S? +(?:\S+ +){7}(.+?)(?: -> .*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,27 +67,71 @@ def is_retrieval(line: str) -> bool:
     return _RETRIEVAL.match(line) is not None
 
 
+def searched_by(line: str, folder: str) -> tuple[Search, ...]:
+    """For a search whose lines reach the output as they are."""
+    match = _RETRIEVAL.match(line)
+    stages = _pipeline(line, folder) if match and match[2] else ()
+    if not stages or any(
+        stage.words[0] not in ("head", "tail", "grep", "sort") for stage in stages[1:]
+    ):
+        return ()
+    words, folder = stages[0].words, stages[0].folder
+    if {"-exec", "-printf", "--replace"}.intersection(words) or words[:2] == ("rg", "-r"):
+        return ()
+    named = [word for word in words[1:] if not word.startswith("-")]
+    return (Search(folder, paths.normalise(named[1], folder) if len(named) == 2 else ""),)
+
+
 def shown_by(line: str, folder: str, output: str) -> tuple[Fact, ...]:
     """What `output` shows of the disk, if it is certain to be one file's lines or one listing."""
     match = _RETRIEVAL.match(line)
-    if not match or not match[1] or set(line) & set("*?$~{`<>"):
+    stages = _pipeline(line, folder) if match and match[1] and not set(line) & set("*?~{") else ()
+    if not stages or len(stages) > 2:
         return ()
-    started = invocations(line, folder)
-    if len(started) != 1:
+    (program, *arguments), folder = stages[0].words, stages[0].folder
+    lines = tuple(split_lines(output))
+    if output.startswith(f"{program}: ") or not lines:  # a pipe hides the exit status
         return ()
-    folder, lines = started[0].folder, tuple(split_lines(output))
-    match started[0].words:
-        case ("cat", path) if not path.startswith("-"):
-            return (FileRead(paths.normalise(path, folder), lines, whole=True),)
-        case ("head", path) | ("head", "-n", _, path):
-            return (FileRead(paths.normalise(path, folder), lines),)
-        case ("head", count, path) if re.fullmatch(r"-n?\d+", count):
-            return (FileRead(paths.normalise(path, folder), lines),)
-        case ("sed", "-n", script, path) if span := _RANGE.fullmatch(script):
-            return (FileRead(paths.normalise(path, folder), lines, int(span[1])),)
-        case ("ls", *arguments):
-            targets = [word for word in arguments if not word.startswith("-")] or ["."]
-            if len(targets) == 1 and not any("R" in word for word in arguments if word[:1] == "-"):
-                names = tuple(row.split()[-1].rstrip("/*") for row in lines if row.strip())
-                return (Listing(paths.normalise(targets[0], folder), names),)
+    if program == "ls":
+        return _listing(arguments, folder, lines) if len(stages) == 1 else ()
+    if not arguments or arguments[-1].startswith("-"):
+        return ()
+    path, words = paths.normalise(arguments[-1], folder), stages[0].words[:-1]
+    if words in (("cat", "-n"), ("nl", "-ba")):
+        words, lines = ("cat",), tuple(_LINE_NUMBER.sub("", row, 1) for row in lines)
+    if words == ("cat",) and len(stages) == 1:
+        return (FileRead(path, lines, whole=True),)
+    if len(stages) == 2:
+        words = stages[1].words if words == ("cat",) else ()
+    match words:
+        case ("head" | "tail" as end, *count) if _COUNT.fullmatch(" ".join(count)):
+            return (FileRead(path, lines, 1 if end == "head" else -len(lines)),)
+        case ("sed", "-n", script) if span := _RANGE.fullmatch(script):
+            return (FileRead(path, lines, int(span[1])),)
     return ()
+
+
+def _pipeline(line: str, folder: str) -> tuple[Invocation, ...]:
+    """Its stages, if after a `cd` the line is one plain pipeline."""
+    line = _QUIET.sub("", line[:_LONGEST_LINE])
+    bare = _QUOTED.sub("", re.sub(_CHANGE_OF_FOLDER, "", line, count=1)).strip()
+    is_plain = not set(bare) & set(";&\n$`<>") and "||" not in bare and not re.search(r"\$\w", line)
+    return invocations(line, folder) if is_plain else ()
+
+
+def _listing(arguments: list[str], folder: str, rows: tuple[str, ...]) -> tuple[Fact, ...]:
+    targets = [word for word in arguments if not word.startswith("-")] or ["."]
+    options = set("".join(word for word in arguments if word.startswith("-")))
+    if len(targets) > 1 or not options <= set("-laAh1trSFp"):
+        return ()
+    if "l" in options:
+        found = [_LONG_ROW.fullmatch(row) for row in rows if not row.startswith("total ")]
+        rows = tuple(row[1] for row in found if row) if all(found) else ()
+    names = tuple(row.rstrip("/*@") for row in rows if row.strip("./"))
+    # A terminal gets several names on a line, and quotes around odd ones.
+    is_clear = not any(re.search(r"\t|  |^['\"]|\x1b", name) for name in names)
+    if not is_clear:
+        names = tuple(
+            name for row in names for name in row.split() if re.fullmatch(r"[\w.-]+", name)
+        )
+    return (Listing(paths.normalise(targets[0], folder), names, is_clear),) if names else ()

@@ -14,9 +14,11 @@ from textual.screen import ModalScreen, Screen
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
 from inspector.display import clean
+from inspector.preferences import Preferences
 from inspector.screens.session import OpenSession, SessionScreen
 from inspector.theme import DARK, LIGHT
 from inspector.widgets.row_list import RowList
+from inspector.widgets.timeline_pane import TimelinePane
 
 
 class InspectorApp(App[None]):
@@ -40,17 +42,23 @@ class InspectorApp(App[None]):
     ]
 
     def __init__(
-        self, session: Session | None, project: Path | None = None, window: int | None = None
+        self,
+        session: Session | None,
+        project: Path | None = None,
+        window: int | None = None,
+        preferences: Preferences | None = None,
+        at: int | None = None,
     ) -> None:
         super().__init__()
         self._first, self._project, self._window = session, project, window
+        self._preferences, self._at = preferences or Preferences(), at
         for palette in (DARK, LIGHT):
             self.register_theme(palette.theme())
         self.theme = DARK.name
 
     def on_mount(self) -> None:
         if self._first:
-            self.push_screen(SessionScreen(self._first))
+            self.push_screen(SessionScreen(self._first, self._preferences, at=self._at))
             self._first = self._project = self._window = None
         else:
             self.action_pick()
@@ -62,7 +70,9 @@ class InspectorApp(App[None]):
             (current.project, current.window) if current else (self._project, self._window)
         )
         try:
-            screen = SessionScreen(Session(event.source, project, window), event.subagent)
+            screen = SessionScreen(
+                Session(event.source, project, window), self._preferences, event.subagent
+            )
         except InspectorError as error:
             self.notify(clean(str(error)), severity="error", markup=False)
             return
@@ -88,6 +98,7 @@ class InspectorApp(App[None]):
 
         groups = {
             "Session": SessionScreen.BINDINGS,
+            "Timeline": TimelinePane.BINDINGS,
             "Lists": RowList.BINDINGS,
             "Anywhere": self.BINDINGS,
         }

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from inspector.core import paths
-from inspector.core.model import Context, Section
+from inspector.core.model import Context, Finding, Section
 from inspector.core.session import Snapshot
 from inspector.core.text import abbreviate, plural
 from inspector.core.tokens.forecast import calls_until_compaction
@@ -38,6 +38,16 @@ SECTION_COLOURS = {
 
 EIGHTHS = " ▏▎▍▌▋▊▉█"
 
+_MARKS = {
+    "contradiction": "conflict",
+    "repeated": "repeat",
+    "oversized": "large",
+    "unused_tools": "unused",
+    "unused_document": "unused",
+}
+_MARK_COLOURS = dict.fromkeys(("conflict", "damage", "failed", "override", "cut"), "danger")
+_MARK_COLOURS |= dict.fromkeys(("stale", "fall", "buried"), "warning")
+_MARK_COLOURS |= dict.fromkeys(("waste", "repeat", "large", "unused"), "accent")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -53,6 +63,16 @@ def clean_line(text: str) -> str:
 def _stand_in(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def mark_of(finding: Finding) -> str:
+    """One short word."""
+    return _MARKS.get(finding.topic) or _MARKS.get(finding.kind, finding.kind)
+
+
+def colour_of(mark: str) -> str:
+    """The name of a colour of the palette."""
+    return _MARK_COLOURS.get(mark, "muted")
 
 
 def gauge(eighths: int) -> str:
@@ -76,22 +96,24 @@ def share(snapshot: Snapshot) -> str:
     return f"of {window:,} ({snapshot.budget.total / window:.0%})" if window else "tokens"
 
 
-def outlook(snapshot: Snapshot, brief: bool = False) -> list[str]:
-    """Short facts about the budget, the most useful first."""
+def outlook(snapshot: Snapshot, signal: float | None, brevity: int = 0) -> list[str]:
+    """Short facts about the budget, the most useful first. `brevity` is 0, 1 or 2."""
     context, total, facts = snapshot.context, snapshot.budget.total, []
     if threshold := context.limits.compacts_at:
         calls = calls_until_compaction(context, total)
         when = (
-            f", about {plural(calls, 'call')} away" if calls and calls < 1000 and not brief else ""
+            f", about {plural(calls, 'call')} away" if calls and calls < 1000 and brevity < 2 else ""
         )
         facts.append(
             f"compacts at {abbreviate(threshold)}{', due now' if total >= threshold else when}"
         )
     limits = context.limits
     short = "guessed" if limits.guessed else "from evidence"
-    facts.append(f"window {short if brief and limits.window else limits.evidence}")
-    if snapshot.budget.estimated > 0:
-        facts.append(f"{abbreviate(snapshot.budget.estimated)} estimated")
+    facts.append(f"window {short if brevity and limits.window else limits.evidence}")
+    if signal is not None:
+        facts.append(f"signal {signal:.0%}")
     if (call := context.last_call) and not call.adjusted:
         facts.append(f"cache {call.usage.cache_read / call.usage.input:.0%}")
+    if snapshot.budget.estimated > 0:
+        facts.append(f"{abbreviate(snapshot.budget.estimated)} estimated")
     return facts

@@ -42,6 +42,11 @@ _TOKEN_COLOURS = {
 def highlight(lines: list[str], block: Block, palette: Palette) -> list[Text]:
     if block.look == "code":
         return list(_code(lines, block.language, palette))
+    if block.look == "quote":
+        quoted = [Text(line) for line in lines]
+        for line in quoted if block.emphasis else ():
+            line.highlight_words([block.emphasis], f"bold on {palette.cursor}")
+        return quoted
     return [_line(line, block.look, palette) for line in lines]
 
 

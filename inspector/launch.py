@@ -8,21 +8,26 @@ from typing import TYPE_CHECKING
 from inspector.core import discovery
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
+from inspector.core.settings import load_settings
+from inspector.preferences import Preferences
 
 if TYPE_CHECKING:
     from inspector.app import InspectorApp
 
 
-def open_session(name: str | None, project: Path | None, window: int | None) -> None:
+def open_session(
+    name: str | None, project: Path | None, window: int | None, at: int | None, judge: str | None
+) -> None:
     source = discovery.resolve(name, Path.cwd()) if name else discovery.newest_in(Path.cwd())
     session = Session(source, project, window) if source else None
     if session is None and not any(discovery.overviews()):
         play_demo(1.0)
         return
+    settings = load_settings()
     _require_terminal()
     from inspector.app import InspectorApp
 
-    _run(InspectorApp(session, project, window))
+    _run(InspectorApp(session, project, window, Preferences(settings, judge), at))
 
 
 def play_demo(speed: float) -> None:

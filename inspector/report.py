@@ -1,19 +1,20 @@
 """The report, as data and as text."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import click
 
 from inspector import display
-from inspector.core.model import Finding, Item, Json
+from inspector.core.findings.review import Review
+from inspector.core.model import Finding, Item, Json, Section
 from inspector.core.session import Snapshot
 from inspector.core.text import one_line, plural
 
 _BAR, _LARGEST, _WIDTH = 30, 10, 96
 
 
-def as_json(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
+def as_json(snapshot: Snapshot, review: Review) -> Json:
     context, budget = snapshot.context, snapshot.budget
     return {
         "client": context.client,
@@ -25,16 +26,18 @@ def as_json(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
         "compacts_at": context.limits.compacts_at,
         "sections": dict(budget.sections),
         "items": list(map(_item, context.items, budget.sizes, budget.measured)),
-        "findings": [
-            {
-                name: getattr(finding, name)
-                for name in ("kind", "severity", "items", "message", "fix")
-            }
-            for finding in findings
-        ],
-        "unknowns": context.unknowns,
+        "findings": list(map(_finding, review.findings)),
+        "dismissed": list(map(_finding, review.dismissed)),
+        "signal": review.signal and round(review.signal, 4),
+        "unknowns": (*context.unknowns, *review.notes),
         "skipped_lines": context.skipped_lines,
     }
+
+
+def _finding(finding: Finding) -> Json:
+    names = ("id", "kind", "topic", "severity", "items", "message", "fix", "tokens", "confidence")
+    found = {name: getattr(finding, name) for name in names}
+    return found | {"parts": list(map(_finding, finding.parts))} if finding.parts else found
 
 
 def _item(item: Item, tokens: int, measured: bool) -> Json:
@@ -50,19 +53,18 @@ def _item(item: Item, tokens: int, measured: bool) -> Json:
     }
 
 
-def as_text(snapshot: Snapshot, findings: Sequence[Finding], client_name: str) -> Iterator[str]:
+def as_text(snapshot: Snapshot, review: Review, client_name: str) -> Iterator[str]:
     context, budget = snapshot.context, snapshot.budget
     yield display.clean_line(
         f"{display.folder_name(context.folder)} · {client_name} · {display.model_name(context)}"
     )
     yield click.style(f"{budget.total:,} {display.share(snapshot)}", bold=True)
-    yield " · ".join(display.outlook(snapshot))
+    yield " · ".join(display.outlook(snapshot, review.signal))
     yield ""
     largest = max(1, *budget.sections.values())
     for section, name in display.SECTION_NAMES.items():
         size = budget.sections[section]
-        red, green, blue = bytes.fromhex(display.SECTION_COLOURS[section][1:])
-        bar = click.style(display.gauge(size * _BAR * 8 // largest), fg=(red, green, blue))
+        bar = coloured(display.gauge(size * _BAR * 8 // largest), section)
         yield f"  {name:<10}{size:>9,} {size / max(1, budget.total):>4.0%}  {bar}"
 
     yield click.style("\nLargest items", bold=True) + " (~ is an estimate)"
@@ -73,16 +75,24 @@ def as_text(snapshot: Snapshot, findings: Sequence[Finding], client_name: str) -
         tokens, name = f"{'' if measured else '~'}{size:,}", display.SECTION_NAMES[item.section]
         yield f"  {item.id} {tokens:>9}  {name:<10}{display.clean_line(one_line(item.label, 60))}"
 
-    yield click.style(f"\n{plural(len(findings), 'finding')}", bold=True)
-    for finding in findings:
+    hidden = f" ({len(review.dismissed):,} dismissed)" if review.dismissed else ""
+    yield click.style(f"\n{plural(len(review.findings), 'finding')}", bold=True) + hidden
+    for finding in review.findings:
+        sure = f", {finding.confidence:.0%} sure" if finding.confidence else ""
         ids = " ".join(finding.items[:5])
-        yield f"  {click.style(finding.kind, bold=True)} ({finding.severity}) {ids}"
+        name = click.style(finding.kind, bold=True)
+        yield f"  {finding.id} {name} ({finding.severity}{sure}){' in ' * bool(ids)}{ids}"
         yield _wrapped(f"{finding.message} {finding.fix}", "    ")
 
     yield click.style("\nWhat the file cannot tell", bold=True)
-    yield from (_wrapped(unknown, "  ") for unknown in context.unknowns)
+    yield from (_wrapped(unknown, "  ") for unknown in (*context.unknowns, *review.notes))
     if context.skipped_lines:
         yield f"  {plural(context.skipped_lines, 'line')} could not be read."
+
+
+def coloured(text: str, section: Section) -> str:
+    red, green, blue = bytes.fromhex(display.SECTION_COLOURS[section][1:])
+    return click.style(text, fg=(red, green, blue))
 
 
 def _wrapped(text: str, indent: str) -> str:

@@ -1,25 +1,26 @@
 """Everything that the session screen shows, as one value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from inspector.core.editing.outcome import Outcome
+from inspector.core.findings.review import Review
 from inspector.core.model import Finding, Section
 from inspector.core.session import Snapshot
-
-_MARKS = {"contradiction": "conflict"}
+from inspector.display import mark_of
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     snapshot: Snapshot
-    findings: tuple[Finding, ...] = ()
+    review: Review = field(default_factory=Review)
     outcome: Outcome | None = None
+    at: int | None = None  # the past call that is shown
 
     @cached_property
     def findings_by_item(self) -> dict[str, list[Finding]]:
         found: dict[str, list[Finding]] = {}
-        for finding in self.findings:
+        for finding in self.review.parts():
             for item in finding.items:
                 found.setdefault(item, []).append(finding)
         return found
@@ -45,7 +46,10 @@ class View:
     def marked_tokens(self) -> dict[tuple[Section, str], int]:
         """The tokens of each section that are "stale", or else "leaving" under the plan."""
         stale = {
-            item for finding in self.findings if finding.kind == "stale" for item in finding.items
+            item
+            for finding in self.review.findings
+            if finding.kind == "stale"
+            for item in finding.items
         }
         removed, tokens = self.removed, dict[tuple[Section, str], int]()
         if stale or removed:
@@ -56,7 +60,3 @@ class View:
                     key = item.section, "leaving" if item.id in removed else "stale"
                     tokens[key] = tokens.get(key, 0) + size
         return tokens
-
-
-def mark_of(finding: Finding) -> str:
-    return _MARKS.get(finding.kind, finding.kind)

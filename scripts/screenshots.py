@@ -44,7 +44,7 @@ async def main(folder: Path, home: Path) -> None:
             break
     for size in (FULL, SMALL):
         async with InspectorApp(Session(Source(story.session))).run_test(size=size) as pilot:
-            while not pilot.app.screen.headline.spending:
+            while not pilot.app.screen.headline.chronicle:
                 await pilot.pause(0.05)
             if size == SMALL:
                 await shoot(pilot, folder / "small.png", item="Read src/cart.ts")

@@ -2,9 +2,11 @@ import json
 import subprocess
 import sys
 
-from inspector.core.findings import find
+from inspector.core.findings.review import Reviewer
+from inspector.core.history.chronicle import Index
 from inspector.core.model import Source
 from inspector.core.session import Session
+from inspector.core.settings import Settings
 
 LOG = "".join(f"step {number} finished without a warning\n" for number in range(300))
 
@@ -21,9 +23,17 @@ def texts_of(agent):
     return [item.text for item in session_of(agent).context().items]
 
 
-def findings_of(agent, kind):
+def review_of(agent, **settings):
     session = session_of(agent)
-    findings = find(session.context(), session.new_workspace())
+    return Reviewer(Settings(**settings)).review(session.snapshot(), session.new_workspace())
+
+
+def chronicle_of(agent):
+    return Index(session_of(agent).transcript).whole()
+
+
+def findings_of(agent, kind, **settings):
+    findings = review_of(agent, **settings).parts()
     assert not [finding for finding in findings if finding.kind == "unchecked"]
     return [finding for finding in findings if finding.kind == kind]
 

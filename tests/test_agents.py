@@ -7,8 +7,8 @@ import pytest
 from inspector.core import discovery
 from inspector.core.clients import clients
 from inspector.core.clients.common.sample import Sample
+from inspector.core.history.chronicle import Index
 from inspector.core.session import Session
-from inspector.core.tokens.spending import SpendingIndex
 from tests.support import LOG, findings_of, run, session_of, snapshot_of, texts_of
 from tests.test_app import shows, watching
 from tests.writers import WRITERS
@@ -39,7 +39,7 @@ def test_the_total_is_the_providers_and_items_have_sections(agent):
         item.section for item in snapshot.context.items if item.kind in ("prompt", "result")
     ]
     assert sections == ["user", "retrieved", "tool_results"]
-    assert SpendingIndex(session_of(agent).transcript).advance(60).calls == 3
+    assert len(Index(session_of(agent).transcript).whole().steps) == 3
 
 
 def test_findings_work_unchanged(agent, project):

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from inspector.core.tokens.spending import SpendingIndex
+from inspector.core.history.chronicle import Index
 from inspector.core.wire import anthropic, chat, gemini, responses
 from inspector.core.wire.parts import Message, Part, Tool, text_part
 from tests.support import LOG, request_of, run, session_of, snapshot_of, texts_of
@@ -125,7 +125,7 @@ def test_a_growing_log_measures_each_step_and_notices_what_left(tmp_path):
         assert session.refresh()
     budget = session.snapshot().budget
     assert (budget.sizes[-2:], budget.total) == ((25, 2_500), 2_625)
-    assert SpendingIndex(session.transcript).advance(60).calls == 2
+    assert len(Index(session.transcript).whole().steps) == 2
     save(path, body(chat, 1))
     session.refresh()
     assert session.context().unknowns[-1] == "2 messages of the request before left the context."

@@ -228,5 +228,5 @@ async def test_the_demo_tells_its_story(tmp_path):
         await shows(pilot, "subagent: Agent Survey")
         await pilot.press("escape")
         list(steps)
-        await shows(pilot, "from an automatic compaction")
+        await shows(pilot, "window from evidence")
     assert "Never edit" not in str(texts_of(story.session))

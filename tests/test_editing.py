@@ -9,8 +9,8 @@ from inspector.core.editing.fork import write_fork
 from inspector.core.editing.outcome import outcome_of
 from inspector.core.editing.plan import Plan
 from inspector.core.errors import InspectorError
+from inspector.core.history.chronicle import Index
 from inspector.core.model import Kind
-from inspector.core.tokens.spending import SpendingIndex
 from tests.claude_code.test_reading import parallel
 from tests.support import (
     LOG,
@@ -69,7 +69,7 @@ def test_a_fork_reports_its_new_size_to_the_client_and_the_real_cost_to_us(agent
     fork = write_fork(outcome)
     usage = [r for r in records_of(fork.path) if r["type"] == "assistant"][-1]["message"]["usage"]
     assert sum(usage.values()) == outcome.after.budget.total
-    spent = [SpendingIndex(session_of(s).transcript).advance(60) for s in (agent, fork.path)]
+    spent = [Index(session_of(s).transcript).whole().dollars for s in (agent, fork.path)]
     assert spent[0] == spent[1]
 
 

@@ -4,9 +4,9 @@ import struct
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspector.core.history.chronicle import Index
 from inspector.core.model import Section
 from inspector.core.tokens.ledger import spread
-from inspector.core.tokens.spending import SpendingIndex
 from tests.support import LOG, item_named, session_of, snapshot_of, thinking, workday
 
 
@@ -43,7 +43,7 @@ def test_growth_that_the_items_cannot_explain_is_unlogged(agent):
     agent.reply("Done.")
     snapshot = snapshot_of(agent)
     assert snapshot.budget.sections[Section.UNLOGGED] == 8_000
-    assert snapshot.size_by_id()[item_named(snapshot, "Bash make").id] < 20
+    assert snapshot.size_by_id[item_named(snapshot, "Bash make").id] < 20
 
 
 def test_thinking_without_text_takes_the_unexplained_output(agent):
@@ -88,9 +88,9 @@ def test_any_usage_leaves_the_total_exact_and_no_size_negative(new_agent, jumps)
 def test_spending_counts_each_call_once_across_compactions(agent):
     workday(agent, builds=2)
     agent.compact("Summary.")
-    index = SpendingIndex(session_of(agent).transcript)
+    index = Index(session_of(agent).transcript)
     first = index.advance(60)
     agent.reply("One", "more.")
     second = index.advance(60)
-    assert (first.calls, second.calls) == (5, 6)
+    assert (len(first.steps), len(second.steps)) == (5, 6)
     assert 0 < first.dollars < second.dollars < 1

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from inspector.core.clients.common.sample import Sample
+from inspector.core.clients.events import Events, Moment
 from inspector.core.editing.plan import Plan
-from inspector.core.model import Call, Context, Source, Usage
+from inspector.core.model import Context, Source, Usage
 from inspector.core.wire.request import Request
 from inspector.core.workspace.files import Workspace
 
@@ -79,16 +80,24 @@ class Transcript(Protocol):
     def agent_folders(self) -> list[Path]:
         """The agent's own folders, which may be read besides the project."""
 
+    @property
+    def side_folders(self) -> list[Path]:
+        """Beside the session: where long results and saved notes go."""
+
+    @property
+    def own_memory(self) -> list[Path]:
+        """The files, and folders of files, in which the agent keeps memory outside the project."""
+
     def refresh(self) -> bool:
         """Read what has changed in the file. Returns whether anything had."""
 
     def context(self, workspace: Workspace) -> Context: ...
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        """Every call in the file from a position on, each with the position to continue from.
+    def events(self) -> Events:
+        """A new reader of the whole session. It is good until `generation` rises."""
 
-        A call can come more than once; the last time is right.
-        """
+    def until(self, moment: Moment) -> "Transcript":
+        """The session as it stood then."""
 
 
 class Client(Protocol):

@@ -11,7 +11,7 @@ from inspector.core.text import one_line
 
 def evict(plan: Plan, snapshot: Snapshot, item_ids: list[str]) -> Plan:
     """Raises InspectorError, with the reason, if one of them cannot go."""
-    items, sizes = {item.id: item for item in snapshot.context.items}, snapshot.size_by_id()
+    items, sizes = {item.id: item for item in snapshot.context.items}, snapshot.size_by_id
     stubs = dict(plan.stubs)
     for item_id in item_ids:
         if item_id not in items:

@@ -31,7 +31,7 @@ def outcome_of(plan: Plan, before: Snapshot) -> Outcome:
     editor = before.context.conversation.editor()
     draft = editor.edited(plan, {})
     originals = {item.id: item for item in before.context.items}
-    known = before.size_by_id()
+    known = before.size_by_id
     same = {
         new.id for new in draft.items if new.id in originals and originals[new.id].text == new.text
     }

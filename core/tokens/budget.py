@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from inspector.core.model import Section
 
+_FAR_FROM_THE_END, _NEAR_THE_START = 40_000, 0.15  # in tokens, and as a share
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Budget:
@@ -18,3 +20,26 @@ class Budget:
     @property
     def total(self) -> int:
         return sum(self.sections.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Depth:
+    """How far into the context something lies."""
+
+    before: int  # tokens
+    since: int
+
+    @classmethod
+    def of(cls, budget: Budget, place: int, share_of_item: float = 0.0) -> "Depth":
+        within = round(budget.sizes[place] * share_of_item)
+        before = budget.opening_gap + sum(budget.sizes[:place]) + within
+        return cls(before, max(0, budget.total - before))
+
+    @property
+    def share(self) -> float:
+        return self.before / max(1, self.before + self.since)
+
+    @property
+    def is_buried(self) -> bool:
+        """The middle of a long context gets the least attention."""
+        return self.since >= _FAR_FROM_THE_END and self.share > _NEAR_THE_START

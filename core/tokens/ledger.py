@@ -22,6 +22,7 @@ from inspector.core.tokens.families import family_of
 _LOW, _HIGH, _SLACK = 0.5, 1.25, 30
 # Some clients log `output_tokens` before the reply is complete.
 _PLACEHOLDER_SHARE = 0.6
+_SMALLEST_FALL = 2_000
 
 
 def spread(total: int, weights: Sequence[int]) -> list[int]:
@@ -34,6 +35,12 @@ def spread(total: int, weights: Sequence[int]) -> list[int]:
         shares.append(total * running // whole - given)
         given += shares[-1]
     return shares
+
+
+def has_fallen(before: Call, call: Call) -> bool:
+    """Whether the input shrank by more than a passing reminder could account for."""
+    was, now = before.usage.input, call.usage.input
+    return before.model == call.model and now > 0 and was - now > max(_SMALLEST_FALL, was // 20)
 
 
 class Ledger:

@@ -41,7 +41,11 @@ class Workspace:
     """The project and the agent's own folders. Methods take paths as the session records them."""
 
     def __init__(
-        self, folder: str, moved_to: Path | None = None, agent_folders: Iterable[Path] = ()
+        self,
+        folder: str,
+        moved_to: Path | None = None,
+        agent_folders: Iterable[Path] = (),
+        side_folders: Iterable[Path] = (),
     ) -> None:
         self.folder = folder
         local = moved_to or Path(folder)
@@ -49,6 +53,8 @@ class Workspace:
         self.project = local.resolve() if usable else None
         self.root = _project_root(self.project) if self.project else None
         self._allowed = [path.resolve() for path in agent_folders]
+        # These came with the session, so one that is a link leads nowhere.
+        self._allowed += [path.parent.resolve() / path.name for path in side_folders]
         if self.root and self.root != self.root.parent:
             self._allowed.append(self.root)
         self._stamps: dict[Path, Stamp] = {}
@@ -60,7 +66,11 @@ class Workspace:
         if self.project is None:
             return None
         inside = paths.is_within(path, self.folder)
-        local = self.project / paths.shorten(path, self.folder) if inside else Path(path)
+        return self._bounded(
+            self.project / paths.shorten(path, self.folder) if inside else Path(path)
+        )
+
+    def _bounded(self, local: Path) -> Path | None:
         try:
             real = Path(os.path.realpath(local)) if local.is_absolute() else None
         except ValueError:  # a null byte or a lone surrogate
@@ -69,7 +79,13 @@ class Workspace:
 
     def read(self, path: str) -> DiskFile | None:
         """None means not checked, which is not the same as deleted."""
-        local = self.locate(path)
+        return self._read(self.locate(path))
+
+    def read_own(self, path: Path) -> DiskFile | None:
+        """A file of the agent's, which is here even if the project is not."""
+        return self._read(self._bounded(path))
+
+    def _read(self, local: Path | None) -> DiskFile | None:
         if local is None:
             return None
         current = self.note(local)
@@ -88,6 +104,11 @@ class Workspace:
             return None
         self._files[local] = current, file
         return file
+
+    def exists(self, path: str) -> bool | None:
+        """None means not checked."""
+        local = self.locate(path)
+        return None if local is None else self.note(local) is not None
 
     def names(self, folder: str) -> list[str] | None:
         local = self.locate(folder)

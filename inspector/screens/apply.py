@@ -94,7 +94,7 @@ def _proposal(outcome: Outcome, price: tuple[float, int] | None) -> Iterator[Blo
     yield Block(f"{before:,} → {after:,} tokens", "heading")
     yield Block(", ".join(cache_cost(outcome, price)).capitalize() + ".", "muted")
     yield Block("This writes a new session. The original stays as it is.\n")
-    sizes = outcome.before.size_by_id()
+    sizes = outcome.before.size_by_id
     leaving = [item for item in outcome.before.context.items if item.id in outcome.removed]
     yield Block(f"{plural(len(leaving), 'item')} to go, the largest first", "heading")
     for item in sorted(leaving, key=lambda item: -sizes[item.id])[:_LISTED]:

@@ -16,6 +16,8 @@ The bar is the model's window. Click a segment or its name to filter the list.
 ╱ is stale, ╳ leaves with the plan, · is free and ░ is the reserve, where the client compacts.
 A size with ~ is an estimate. The others come from the provider's own figures.
 Unlogged tokens were counted by the provider but are not in the file.
+Signal is the share of the context that no finding calls stale or wasted.
+Under the timeline, ▼ is a compaction, ↩ a rewind, ✕ a cache miss, ↓ a fall in input, ! a finding.
 Nothing here writes to a session. Applying a plan makes a new one."""
 
 

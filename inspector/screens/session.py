@@ -1,6 +1,7 @@
 """The main screen. It wires the monitor and the plan to the panes, which own their own state."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,20 +13,29 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from inspector.core.clients.base import Overview
 from inspector.core.editing import compaction, eviction
-from inspector.core.editing.outcome import Outcome, cache_price, outcome_of
+from inspector.core.editing.outcome import Outcome, outcome_of
 from inspector.core.editing.plan import Plan
 from inspector.core.errors import InspectorError
+from inspector.core.findings.judgement import Judgement
+from inspector.core.findings.review import Review, Reviewer
+from inspector.core.history.chronicle import Chronicle
+from inspector.core.history.past import Past
 from inspector.core.model import Section, Source
-from inspector.core.monitor import Monitor, Review, Trouble, Update
+from inspector.core.monitor import Monitor, Trouble, Update
 from inspector.core.session import Session, Snapshot
-from inspector.core.tokens.spending import Spending
+from inspector.core.store import set_dismissed
+from inspector.core.text import plural
 from inspector.display import SECTION_NAMES, clean
+from inspector.preferences import Preferences
+from inspector.screens.planning import Planning
 from inspector.view import View
 from inspector.widgets.budget_bar import BudgetBar, SectionChosen
+from inspector.widgets.call_chart import CallChosen
 from inspector.widgets.context_pane import ContextPane
 from inspector.widgets.findings_pane import FindingsPane
 from inspector.widgets.headline import Headline
@@ -34,6 +44,16 @@ from inspector.widgets.legend import Legend
 from inspector.widgets.plan_line import PlanLine
 from inspector.widgets.request_pane import RequestPane
 from inspector.widgets.tab_line import TabLine
+from inspector.widgets.timeline_pane import TimelinePane
+from inspector.widgets.why_pane import WhyPane
+
+_TABS = {
+    "context": "1 Context",
+    "findings": "2 Findings",
+    "request": "3 Request",
+    "timeline": "4 Timeline",
+    "why": "5 Why",
+}
 
 
 @dataclass
@@ -62,38 +82,60 @@ class SessionScreen(Screen[None]):
         Binding("1", "tab('context')", "context", show=False, tooltip="Show the context's items"),
         Binding("2", "tab('findings')", "findings", show=False, tooltip="Show the findings"),
         Binding("3", "tab('request')", "request", show=False, tooltip="Preview the next request"),
+        Binding("4", "tab('timeline')", "timeline", show=False, tooltip="Show every call"),
+        Binding("slash,5", "tab('why')", "why", key_display="/", tooltip="Ask where a text went"),
+        Binding(
+            "left_square_bracket", "step(-1)", "time", key_display="[ ]", tooltip="Go back one call"
+        ),
+        Binding("right_square_bracket", "step(1)", "later", show=False, tooltip="Go on one call"),
+        Binding(
+            "d", "dismiss_finding", "dismiss", tooltip="Dismiss this finding, or show it again"
+        ),
+        Binding("J", "judge", "judge", tooltip="Have the --judge command rule on contradictions"),
         Binding("n", "successor", "new session", tooltip="Open the new session, as after /clear"),
         Binding(
-            "escape", "back", "back", show=False, tooltip="Drop the filter, or leave a subagent"
+            "escape",
+            "back",
+            "back",
+            show=False,
+            tooltip="Drop the filter, or leave the past or a subagent",
         ),
     ]
 
-    def __init__(self, session: Session, subagent: str | None = None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        preferences: Preferences,
+        subagent: str | None = None,
+        at: int | None = None,
+    ) -> None:
         super().__init__()
         self.session = session
-        self.view = View(session.snapshot(rough=True))
+        self.view = self._present = View(session.snapshot(rough=True))
         self._is_subagent = subagent is not None
-        self._plans = [Plan()]
+        self._planning = Planning()
         self._successor: Source | None = None
-        self._monitor = Monitor(session, lambda update: self.post_message(_Updated(update)))
-        self.headline = Headline(self.view.snapshot, session.client.name, subagent)
+        self._chronicle: Chronicle | None = None
+        self._at = at  # the call that the user has gone to, which may not be on screen yet
+        self._wanted_item: str | None = None
+        self._past, self._travelling = Past(session), asyncio.Lock()
+        self._past_reviewer = Reviewer(preferences.settings)
+        self._judgement = Judgement(preferences.judge) if preferences.judge else None
+        self._has_closed = threading.Event()
+        reviewer = Reviewer(preferences.settings, self._judgement)
+        self._monitor = Monitor(session, reviewer, lambda new: self.post_message(_Updated(new)))
+        self.headline = Headline(self.view, session.client.name, subagent)
         self.bar, self.legend = BudgetBar(self.view), Legend(self.view)
-        self.tabs = TabLine(
-            {"context": "1 Context", "findings": "", "request": "3 Request"}, "tabs"
-        )
+        self.tabs, self.plan_line = TabLine(dict(_TABS), "tabs"), PlanLine()
         self.context, self.findings = ContextPane(self.view), FindingsPane()
-        self.request, self.plan_line = RequestPane(self.view), PlanLine()
-        self._panes: dict[str, ContextPane | FindingsPane | RequestPane] = {
-            "context": self.context,
-            "findings": self.findings,
-            "request": self.request,
-        }
+        self.request, self.timeline = RequestPane(self.view), TimelinePane(session)
+        self.why = WhyPane(session, lambda: self.view)
+        panes = (self.context, self.findings, self.request, self.timeline, self.why)
+        self._panes: dict[str, Widget] = dict(zip(_TABS, panes, strict=True))
 
     def compose(self) -> ComposeResult:
-        self.findings.display = self.request.display = self.plan_line.display = False
-        yield from (self.headline, self.bar, self.legend, self.tabs)
-        yield from self._panes.values()
-        yield self.plan_line
+        self.plan_line.display = False
+        yield from (self.headline, self.bar, self.legend, self.tabs, self.context, self.plan_line)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
@@ -103,16 +145,24 @@ class SessionScreen(Screen[None]):
 
     def on_unmount(self) -> None:
         self._monitor.stop()
+        self._has_closed.set()
+
+    def _update(self, present: View) -> None:
+        self._present = present
+        self._show(self.view if self.view.at else present)
 
     def _show(self, view: View) -> None:
-        self.view = self.bar.view = view
-        self.headline.snapshot = view.snapshot
+        self.view = self.bar.view = self.headline.view = view
         self.bar.chosen = self.context.items.section
         self.legend.show(view, self.bar.chosen)
-        count = f" ({len(view.findings)})" if view.findings else ""
-        self.tabs.titles["findings"] = f"2 Findings{count}"
+        count = len(view.review.findings)
+        self.tabs.titles["findings"] = _TABS["findings"] + (f" ({count})" if count else "")
         self.plan_line.outcome, self.plan_line.display = view.outcome, view.outcome is not None
-        self._panes[self.tabs.active].show(view)
+        pane = self._panes[self.tabs.active]
+        if isinstance(pane, ContextPane | FindingsPane | RequestPane):
+            pane.show(view)
+        elif pane is self.timeline:
+            self.timeline.show(self._chronicle, self._present, self._at)
         for widget in (self.headline, self.bar, self.tabs, self.plan_line):
             widget.refresh()
 
@@ -120,13 +170,15 @@ class SessionScreen(Screen[None]):
     def _take_update(self, event: _Updated) -> None:
         match event.update:
             case Snapshot() as snapshot:
-                self._show(replace(self.view, snapshot=snapshot))
-                if self._plans[-1]:
+                self._update(replace(self._present, snapshot=snapshot))
+                if self._planning.plan:
                     self._work_out_plan()
-            case Review(findings) if findings != self.view.findings:
-                self._show(replace(self.view, findings=findings))
-            case Spending() as spending:
-                self.headline.spending = spending
+            case Review() as review if review != self._present.review:
+                self._update(replace(self._present, review=review))
+            case Chronicle() as chronicle:
+                self._chronicle = self.headline.chronicle = chronicle
+                if self._at or self.tabs.active == "timeline":
+                    self._go_to(self._at, self._wanted_item)
             case Trouble(message):
                 self.headline.trouble = message
                 if message:
@@ -143,53 +195,116 @@ class SessionScreen(Screen[None]):
     @cached_property
     def _is_editable(self) -> bool:
         try:
-            return bool(self.view.snapshot.context.conversation.editor())
+            return bool(self._present.snapshot.context.conversation.editor())
         except InspectorError:
             return False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        tab = self.tabs.active
+        tab, can_edit = self.tabs.active, not self.view.at and self._is_editable
         return {
-            "evict": tab != "request" and self._is_editable,
-            "compact": self._is_editable,
-            "undo": len(self._plans) > 1,
+            "evict": tab in ("context", "findings") and can_edit,
+            "compact": can_edit,
+            "undo": can_edit and self._planning.can_undo,
+            "dismiss_finding": tab == "findings" and not self.view.at,
+            "judge": self._judgement is not None and not self.view.at,
             "apply": self.view.outcome is not None,
             "sort": tab == "context",
             "filter": tab == "context",
             "mode": tab == "request",
-            "draft": tab == "request",
+            "draft": tab == "request" and not self.view.at,
             "successor": self._successor is not None,
         }.get(action, True)
 
-    def action_tab(self, tab: str) -> None:
-        self.tabs.active = tab
-        for name, pane in self._panes.items():
-            pane.display = name == tab
-        self._show(self.view)
-        self._panes[tab].query("RowList, TextView").first().focus()
+    async def action_tab(self, tab: str) -> None:
+        self.tabs.active, shown = tab, self._panes[tab]
+        with self.app.batch_update():
+            if not shown.is_attached:  # so that a pane that is never opened costs nothing
+                await self.mount(shown, before=self.plan_line)
+            for pane in self._panes.values():
+                pane.display = pane is shown
+            self._show(self.view)
+        (self.why.question if tab == "why" else shown.query("RowList, TextView").first()).focus()
         self.refresh_bindings()
 
-    def on_tab_line_chosen(self, event: TabLine.Chosen) -> None:
-        self.action_tab(event.tab)
+    async def on_tab_line_chosen(self, event: TabLine.Chosen) -> None:
+        await self.action_tab(event.tab)
 
-    def on_section_chosen(self, event: SectionChosen) -> None:
-        self._filter(None if event.section is self.context.items.section else event.section)
+    def action_step(self, calls: int) -> None:
+        """The present is one step after the last call."""
+        if count := len(self._chronicle.steps) if self._chronicle else 0:
+            number = max(1, (self._at or count + 1) + calls)
+            self._go_to(number if number <= count else None)
 
-    def on_findings_pane_item_chosen(self, event: FindingsPane.ItemChosen) -> None:
-        self._filter(None)
-        self.context.items.select(event.item_id)
+    def on_call_chosen(self, event: CallChosen) -> None:
+        self._go_to(event.number, event.item)
+
+    def _go_to(self, number: int | None, item: str | None = None) -> None:
+        self._at, self._wanted_item = number, item
+        self._show(self.view if number else self._present)
+        self._travel()
+
+    @work(group="past")
+    async def _travel(self) -> None:
+        """Keys come faster than calls are read, so each turn reads whichever is wanted by then."""
+        async with self._travelling:
+            if self._at and self._chronicle and self._at != self.view.at:
+                try:
+                    view = await asyncio.to_thread(self._view_at, self._chronicle, self._at)
+                except InspectorError as error:
+                    self._warn(str(error))
+                    self._at = None
+                self._show(view if self._at else self._present)
+            if (item := self._wanted_item) and self._at == self.view.at:
+                self._wanted_item = None
+                await self._select(item)
+            self.refresh_bindings()
+
+    def _view_at(self, chronicle: Chronicle, number: int) -> View:
+        snapshot = self._past.snapshot(chronicle, number)
+        return View(snapshot, self._past_reviewer.review(snapshot, None), at=number)
+
+    def action_dismiss_finding(self) -> None:
+        if row := self.findings.row:
+            parts = [part.id for part in row.finding.parts or [row.finding]]
+            try:
+                set_dismissed(self.view.snapshot.context.folder, parts, not row.is_dismissed)
+            except InspectorError as error:
+                self._warn(str(error))
+            self._monitor.review_again()
+
+    @work(group="judge")
+    async def action_judge(self) -> None:
+        assert self._judgement
+        self.notify("Asking the judge…")
+        arguments = self._present.snapshot.context, self.session.new_workspace(), self._has_closed
+        try:
+            count = await asyncio.to_thread(self._judgement.rule, *arguments)
+            self.notify(f"The judge confirmed {plural(count, 'contradiction')}.")
+        except InspectorError as error:
+            self._warn(str(error))
+        self._monitor.review_again()
+
+    async def on_section_chosen(self, event: SectionChosen) -> None:
+        await self._filter(None if event.section is self.context.items.section else event.section)
+
+    async def on_findings_pane_item_chosen(self, event: FindingsPane.ItemChosen) -> None:
+        await self._select(event.item_id)
+
+    async def _select(self, item: str) -> None:
+        await self._filter(None)
+        self.context.items.select(item)
 
     def on_context_pane_subagent_chosen(self, event: ContextPane.SubagentChosen) -> None:
         self.post_message(OpenSession(event.source, event.name))
 
-    def _filter(self, section: Section | None) -> None:
+    async def _filter(self, section: Section | None) -> None:
         self.context.items.show_as(self.context.items.order, section)
-        self.action_tab("context")
+        await self.action_tab("context")
 
-    def action_filter(self) -> None:
+    async def action_filter(self) -> None:
         sizes, current = self.view.snapshot.budget.sections, self.context.items.section
         choices = [None, *(name for name in SECTION_NAMES if sizes[name] or name is current)]
-        self._filter(choices[(choices.index(current) + 1) % len(choices)])
+        await self._filter(choices[(choices.index(current) + 1) % len(choices)])
 
     def action_sort(self) -> None:
         items = self.context.items
@@ -209,24 +324,29 @@ class SessionScreen(Screen[None]):
         if self._successor:
             self.post_message(OpenSession(self._successor))
 
-    def action_back(self) -> None:
-        if self.request.draft.has_focus or self.context.detail.has_focus:
-            self.action_tab(self.tabs.active)
+    async def action_back(self) -> None:
+        if self.why.question.has_focus:
+            self.why.give_up()
+            self.why.text.focus()
+        elif self.request.draft.has_focus or self.context.detail.has_focus:
+            await self.action_tab(self.tabs.active)
         elif self.context.items.section:
-            self._filter(None)
+            await self._filter(None)
+        elif self._at:
+            self._go_to(None)
         elif self._is_subagent:
             self.app.pop_screen()
 
     def action_evict(self) -> None:
         if self.tabs.active == "findings":
-            finding = self.findings.finding
-            if finding and finding.kind != "stale":
-                self._warn("Press Enter and choose which side to evict.")
+            finding = self.findings.row and self.findings.row.finding
+            if finding and not (finding.items and finding.kind in ("stale", "waste")):
+                self._warn("Press Enter and choose what to evict.")
             elif finding:
                 self._change(lambda plan, now: eviction.evict(plan, now, list(finding.items)))
         elif (item := self.context.item) is None:
             self._warn("Only what is in the file can be evicted.")
-        elif item.id in self._plans[-1].stubs:
+        elif item.id in self._planning.plan.stubs:
             self._change(lambda plan, _: eviction.keep(plan, item.id))
         elif item.id in self.view.removed:
             self._warn("The plan already removes this.")
@@ -237,29 +357,22 @@ class SessionScreen(Screen[None]):
         self._change(compaction.compact)
 
     def action_undo(self) -> None:
-        self._plans.pop()
+        self._planning.undo()
         self._work_out_plan()
 
     def _change(self, change: Callable[[Plan, Snapshot], Plan]) -> None:
         try:
-            plan = change(self._plans[-1], self.view.snapshot)
+            if self._planning.change(change, self._present.snapshot):
+                self._work_out_plan()
         except InspectorError as error:
             self._warn(str(error))
-            return
-        if plan != self._plans[-1]:
-            self._plans.append(plan)
-            self._work_out_plan()
 
     @work(exclusive=True, group="plan")
     async def _work_out_plan(self) -> None:
-        snapshot = self.view.snapshot
-        plan = self._plans[-1].within(snapshot.context)
-        if plan != self._plans[-1]:
+        if self._planning.catch_up(self._present.snapshot):
             self._warn("The session moved on, so part of the plan no longer applies.")
-            self._plans[-1] = plan
-        outcome = await asyncio.to_thread(outcome_of, plan, snapshot) if plan else None
-        self.plan_line.price = await asyncio.to_thread(cache_price, outcome) if outcome else None
-        self._show(replace(self.view, outcome=outcome))
+        outcome, self.plan_line.price = await self._planning.work_out(self._present.snapshot)
+        self._update(replace(self._present, outcome=outcome))
         self.refresh_bindings()
 
     def action_apply(self) -> None:
@@ -267,8 +380,8 @@ class SessionScreen(Screen[None]):
 
         def current() -> Outcome:
             """The session can grow while the dialog is open, and the fork must not miss that."""
-            snapshot = self.view.snapshot
-            if self._plans[-1].within(snapshot.context) != plan:
+            snapshot = self._present.snapshot
+            if self._planning.plan.within(snapshot.context) != plan:
                 raise InspectorError("The session moved on; look at the plan again.")
             return outcome_of(plan, snapshot)
 

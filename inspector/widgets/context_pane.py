@@ -7,11 +7,11 @@ from textual.containers import Container
 from textual.content import Content
 from textual.message import Message
 
-from inspector import documents
 from inspector.core.errors import InspectorError
 from inspector.core.model import Item, Source
 from inspector.core.text import plural
 from inspector.display import SECTION_NAMES, clean_line
+from inspector.documents import context as documents
 from inspector.view import View
 from inspector.widgets.item_list import UNLOGGED, ItemList
 from inspector.widgets.text_view import TextView

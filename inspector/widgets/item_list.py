@@ -6,7 +6,7 @@ from math import ceil
 from rich.text import Text
 
 from inspector.core.model import Fidelity, Item, Kind, Section
-from inspector.display import SECTION_NAMES, gauge
+from inspector.display import SECTION_NAMES, colour_of, gauge
 from inspector.theme import palette_of
 from inspector.view import View
 from inspector.widgets.legend import swatch
@@ -17,7 +17,6 @@ ORDERS = ("in request order", "by size", "by section")
 UNLOGGED = -1  # in place of an item's position
 
 _KINDS = {Kind.PROMPT: "you", Kind.THINKING: "think", Kind.NOTICE: "note", Kind.SUMMARY: "recap"}
-_MARK_COLOURS = {"stale": "warning", "conflict": "danger", "damage": "danger", "failed": "danger"}
 _UNLOGGED_ITEM = Item("unlogged", Kind.NOTICE, Section.UNLOGGED, "Counted, but not in the file", "")
 _GAUGE = 6
 
@@ -112,7 +111,7 @@ class ItemList(RowList):
         mark = self.view.mark(item.id) or _own_mark(item)
         is_leaving = item.id in self.view.removed
         measured = place == UNLOGGED or self.view.snapshot.budget.measured[place]
-        colour = "keyword" if is_leaving else _MARK_COLOURS.get(mark, "muted")
+        colour = "keyword" if is_leaving else colour_of(mark)
         right = Text.assemble(
             (f" {mark}" if mark else "", getattr(palette, colour)),
             (f" {'' if measured else '~'}{size:,}".rjust(8), "" if size >= 1000 else palette.muted),

@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Input
 
-from inspector import documents
 from inspector.core.model import Item, Kind, Section
 from inspector.core.wire.request import difference
 from inspector.documents import Block
+from inspector.documents import context as documents
 from inspector.view import View
 from inspector.widgets.tab_line import TabLine
 from inspector.widgets.text_view import TextView
@@ -67,6 +67,7 @@ class RequestPane(Vertical):
     async def _rebuild(self, to_end: bool) -> None:
         await asyncio.sleep(_TYPING_PAUSE)
         view, mode, draft = self._view, self.modes.active, self.draft.value or None
+        draft = None if view.at else draft
         title, blocks = await asyncio.to_thread(_describe, view, mode, draft)
         self.text.border_title = title
         self.text.show(blocks, "end" if to_end else "same")
@@ -77,6 +78,7 @@ def _describe(view: View, mode: str, draft: str | None) -> tuple[str, list[Block
     unedited = view.snapshot.context.conversation
     request = snapshot.context.conversation.next_request(draft)
     name = "Next request, after the plan" if view.outcome else "Next request"
+    name = f"The request of call {view.at}" if view.at else name
     title = f"{name}: {snapshot.budget.total:,} tokens"
     if draft:
         size = snapshot.estimate(Item("draft", Kind.PROMPT, Section.USER, "", draft))
@@ -87,6 +89,8 @@ def _describe(view: View, mode: str, draft: str | None) -> tuple[str, list[Block
         body = [Block("There is no plan yet. Press e on an item, or c to compact.\n", "muted")]
     elif other := unedited.last_request() if mode == "last" else unedited.next_request(draft):
         body = [Block(f"{difference(other, request) or 'They are the same.'}\n", "diff")]
+    elif view.at:
+        body = [Block("To compare two calls, press b on one in the timeline.\n", "muted")]
     else:
         body = [Block("No request has been made in this context yet.\n", "muted")]
     return title, [*body, *documents.caveats(request)]

@@ -23,7 +23,7 @@ class RowList(ScrollView, can_focus=True):
         Binding("pagedown", "page(1)", "Page down", show=False),
         Binding("home,g", "first", "First row", show=False),
         Binding("end,G", "last", "Last row, and follow", show=False),
-        Binding("enter", "open", "Open a subagent, or a finding's item", show=False),
+        Binding("enter", "open", "Go to what the row names, or open a subagent", show=False),
     ]
 
     @dataclass

@@ -27,6 +27,7 @@ class Trace:
 
     messages: tuple[str, ...]  # digests, which ignore cache markers
     tools: tuple[str, ...]
+    system: str  # a digest
     call: Call
 
 
@@ -34,7 +35,8 @@ def trace_of(exchange: Exchange) -> Trace:
     shape = shape_of(exchange.body)
     digests = tuple(_digest(shape.read_message(raw)) for raw in exchange.body[shape.KEY])
     call = Call(item_id("".join(digests)), exchange.model, exchange.time, exchange.usage)
-    return Trace(digests, tuple(tool.name for tool in shape.read_tools(exchange.body)), call)
+    tools = tuple(tool.name for tool in shape.read_tools(exchange.body))
+    return Trace(digests, tools, item_id("".join(shape.read_system(exchange.body))), call)
 
 
 def _digest(message: Message) -> str:

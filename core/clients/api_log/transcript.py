@@ -1,17 +1,18 @@
 """A log being followed: one JSON document, a file of lines, or a folder of requests."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from inspector.core.clients.api_log.events import Events
 from inspector.core.clients.api_log.exchanges import Exchange, exchanges_in, is_message, request_in
 from inspector.core.clients.api_log.projection import KEY, Trace, context_of, trace_of
 from inspector.core.clients.common.assembly import Assembly
-from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.clients.common.log import FollowedLog
+from inspector.core.clients.events import Moment
 from inspector.core.errors import InspectorError
-from inspector.core.jsonl import LineFile, open_lines
-from inspector.core.model import Call, Context
+from inspector.core.jsonl import LineFile, decode, open_lines
+from inspector.core.model import Context
 from inspector.core.workspace.files import Workspace, modified
 
 # Each request repeats the one before, so a log grows as the square of its conversation.
@@ -48,6 +49,14 @@ class _Requests:
     def agent_folders(self) -> list[Path]:
         return []
 
+    @property
+    def side_folders(self) -> list[Path]:
+        return []
+
+    @property
+    def own_memory(self) -> list[Path]:
+        return []
+
     def _take(self, records: list[Any], start_again: bool = False) -> None:
         """A response can come after its request was taken, so the last is given again."""
         last = None if start_again else self._last
@@ -73,9 +82,11 @@ class _Requests:
 
 
 class FileTranscript(_Requests, FollowedLog):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, end: int | None = None, records: int | None = None) -> None:
+        """The past of a log ends at an offset, and that of a document after some records."""
+        self._record_count = records
         _Requests.__init__(self)
-        FollowedLog.__init__(self, path)
+        FollowedLog.__init__(self, path, end)
 
     def load(self, file: LineFile) -> None:
         document = file.document()
@@ -87,7 +98,7 @@ class FileTranscript(_Requests, FollowedLog):
         self._is_appendable = requests > 0
         if not requests:  # then each line may be one message
             lines = [record for record in records[::-1] or [document] if is_message(record)]
-            records = records_of(lines or document)[::-1]
+            records = records_of(lines or document)[: self._record_count][::-1]
         self._take(records[::-1], start_again=True)
 
     def extend(self, file: LineFile, start: int) -> bool:
@@ -95,25 +106,34 @@ class FileTranscript(_Requests, FollowedLog):
             self._take([record for _, record in self.records(file.forward(start))])
         return self._is_appendable
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
+    def events(self) -> Events:
+        return Events(self._placed)
+
+    def _placed(self, start: int) -> Iterator[tuple[int, int, Any]]:
         with open_lines(self.path) as file:
-            placed = (
-                peek(file.forward(position))
-                if self._is_appendable
-                else enumerate(records_of(file.document()))
-            )
-            yield from _calls(placed, resumable=self._is_appendable)
+            if self._is_appendable:
+                yield from ((at, at + len(line), decode(line)) for at, line in file.forward(start))
+            else:
+                records = records_of(file.document())[start:]
+                yield from ((at, at + 1, record) for at, record in enumerate(records, start))
+
+    def until(self, moment: Moment) -> "FileTranscript":
+        if self._is_appendable:
+            return FileTranscript(self.path, moment.place)
+        return FileTranscript(self.path, records=moment.place)
 
 
 class FolderTranscript(_Requests):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, end: int | None = None) -> None:
+        """With `end`, it shows only so many files."""
         super().__init__()
-        self.path, self.generation = path, 0
-        self._read: set[Path] = set(files_in(path)[: -2 * _REQUESTS_READ])
+        self.path, self.generation, self._end = path, 0, end
+        self._read: set[Path] = set(files_in(path)[:end][: -2 * _REQUESTS_READ])
         self.refresh()
 
     def refresh(self) -> bool:
-        new = {path: read_file(path) for path in files_in(self.path) if path not in self._read}
+        files = files_in(self.path)[: self._end]
+        new = {path: read_file(path) for path in files if path not in self._read}
         whole = {path: record for path, record in new.items() if record is not None}
         self._read.update(whole)
         self.skipped_lines = len(new) - len(whole)
@@ -121,20 +141,12 @@ class FolderTranscript(_Requests):
             self._take(list(whole.values()))
         return bool(whole)
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        files = islice(enumerate(files_in(self.path)), position, None)
-        return _calls(((place, read_file(path)) for place, path in files), resumable=True)
+    def events(self) -> Events:
+        return Events(self._placed)
 
+    def _placed(self, start: int) -> Iterator[tuple[int, int, Any]]:
+        files = enumerate(files_in(self.path)[start:], start)
+        return ((at, at + 1, read_file(path)) for at, path in files)
 
-def _calls(placed: Iterator[tuple[int, Any]], resumable: bool) -> Iterator[tuple[int, Call]]:
-    """Each with the place of its own request, since its response may still be to come."""
-    starts: list[int] = []
-
-    def records() -> Iterator[Any]:
-        for place, record in placed:
-            starts.extend([place] if request_in(record) else [])
-            yield record
-
-    for number, exchange in enumerate(exchanges_in(records())):
-        call = Call(str(starts[number]), exchange.model, exchange.time, exchange.usage)
-        yield starts[number] if resumable else 0, call
+    def until(self, moment: Moment) -> "FolderTranscript":
+        return FolderTranscript(self.path, moment.place)

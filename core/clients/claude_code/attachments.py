@@ -36,7 +36,8 @@ _KNOWN = {
     "session_context": (Section.ENVIRONMENT, "Session context"),
     "skill_listing": (Section.TOOLS, "Skill listing"),
 }
-_NOTES_LINES = 200
+_NOTES_LINES, _NOTES_BYTES = 200, 25_000
+_NEARLY = 0.98  # the client cuts at the end of a line
 _BRANCH = re.compile(r"^Current branch: (.+)$", re.M)
 _HEAD = re.compile(r"^Recent commits:\n([0-9a-f]{4,64}) ", re.M)
 _STATUS = re.compile(r"^Status:\n(.*?)(?:\n\nRecent commits:|\Z)", re.M | re.S)
@@ -58,7 +59,11 @@ def facts_of_attachment(payload: Any, project: str, folder: str) -> tuple[Fact, 
         case "file":
             return read_from(path, value_at(payload, "content"))
         case "directory":
-            return (Listing(path, tuple(text_at(payload, "content").split("\n"))),)
+            return (
+                Listing(
+                    path, tuple(re.findall(r"^[^\s…][^\n/]*", text_at(payload, "content"), re.M))
+                ),
+            )
         case "edited_text_file":
             return (FileWrite(path, None),)
         case "nested_memory":
@@ -80,10 +85,13 @@ def memory_file(file: Any, project: str) -> MemoryFile:
 
 def as_loaded(memory: MemoryFile) -> MemoryFile:
     """Of the agent's own notes, only the start is loaded."""
-    lines = memory.content.split("\n")
-    if not memory.path.endswith("/MEMORY.md") or len(lines) <= _NOTES_LINES:
+    if not memory.path.endswith("/MEMORY.md"):
         return memory
-    return replace(memory, content="\n".join(lines[:_NOTES_LINES]), is_cut=True)
+    lines = memory.content.split("\n")[:_NOTES_LINES]
+    if len(data := "\n".join(lines).encode(errors="replace")) > _NOTES_BYTES:
+        lines = data[:_NOTES_BYTES].decode(errors="ignore").split("\n")[:-1]
+    is_cut = len(lines) == _NOTES_LINES or len(data) > _NOTES_BYTES * _NEARLY
+    return replace(memory, content="\n".join(lines), is_cut=True) if is_cut else memory
 
 
 def scope_of(path: str) -> str:

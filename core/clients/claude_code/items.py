@@ -10,7 +10,7 @@ from inspector.core.clients.claude_code import attachments
 from inspector.core.clients.claude_code.records import MARK, Row
 from inspector.core.clients.claude_code.rounds import Round
 from inspector.core.clients.claude_code.state import Dialect
-from inspector.core.clients.claude_code.tools import disk_shown
+from inspector.core.clients.claude_code.tools import disk_shown, withheld
 from inspector.core.clients.claude_code.turns import Piece, Place, pieces_of
 from inspector.core.clients.common import tools
 from inspector.core.clients.common.entries import SUMMARY
@@ -117,7 +117,8 @@ class Itemiser:
         if not failed and not _is_evicted(row, piece.index):
             facts += disk_shown(call, folder, text, row.raw.get("toolUseResult"))
         if not _is_evicted(row, piece.index):
-            facts += tools.words_in(call, text, failed)
+            facts += tuple(tools.facts_of_result(call, text, failed, folder))
+            facts += withheld(text, row.raw.get("toolUseResult"))
         return _entry(
             row,
             piece.index,

@@ -1,10 +1,8 @@
 """Memory files as a client before 2.1.270 would load them. Those versions do not store them."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
-from inspector.core import paths
 from inspector.core.clients.claude_code.attachments import as_loaded, scope_of
 from inspector.core.clients.claude_code.records import Version
 from inspector.core.clients.claude_code.storage import config_folder, project_store
@@ -12,8 +10,8 @@ from inspector.core.clients.common.memory import inferred_item
 from inspector.core.facts import MemoryFile
 from inspector.core.model import Item
 from inspector.core.workspace.files import Workspace
+from inspector.core.workspace.memory_files import imports_of
 
-_IMPORT = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)@([\w./~-]*\w)", re.S)
 _FOR_SOME_PATHS = re.compile(r"---\n(?:(?!---).*\n){0,30}?paths:")
 _IMPORT_DEPTH = 5
 _RULES_DEPTH = 4
@@ -32,12 +30,8 @@ def inferred_memory(workspace: Workspace, version: Version) -> tuple[Item, ...]:
             return
         text = file.text.strip()
         found[path] = as_loaded(MemoryFile(path, text, scope, file.modified))
-        for target in filter(None, _IMPORT.findall(text) if depth < _IMPORT_DEPTH else ()):
-            load(
-                paths.normalise(posixpath.expanduser(target), posixpath.dirname(path)),
-                scope,
-                depth + 1,
-            )
+        for target in imports_of(path, text) if depth < _IMPORT_DEPTH else ():
+            load(target, scope, depth + 1)
 
     for path, scope in _candidates(workspace, version):
         load(path, scope)

@@ -8,7 +8,7 @@ from inspector.core.clients.claude_code.limits import limits_of
 from inspector.core.clients.claude_code.preamble import preamble_of
 from inspector.core.clients.claude_code.records import call_of
 from inspector.core.clients.claude_code.rounds import Round, cut_rounds
-from inspector.core.clients.claude_code.state import State
+from inspector.core.clients.claude_code.state import STORES_PROMPTS, State
 from inspector.core.clients.claude_code.tree import Chain, Tree
 from inspector.core.clients.common import damage
 from inspector.core.model import (
@@ -77,6 +77,7 @@ class Projection:
             damage=(*self._broken_chain(conversation), *self._damage),
             unknowns=conversation.unknowns(),
             skipped_lines=conversation.skipped_lines,
+            unstored_memory=("CLAUDE.md",) if () < state.version < STORES_PROMPTS else (),
         )
 
     def _add(self, conversation: Conversation, number: int) -> None:
@@ -106,7 +107,7 @@ class Projection:
 
     def _opening(self, conversation: Conversation) -> Opening | None:
         rows = conversation.head.rows
-        call = call_of(rows[-1], as_billed=True) if rows else None
+        call = call_of(rows[-1], as_reported=True) if rows else None
         if not call:
             return None
         tree = Tree()

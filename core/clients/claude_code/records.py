@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from inspector.core.loose import list_at, text_at, time_at, value_at
-from inspector.core.model import Call, Json
+from inspector.core.model import Call, Json, Usage
 from inspector.core.wire.anthropic import as_blocks, read_usage
 
 Version = tuple[int, ...]
@@ -96,20 +96,23 @@ def parse_row(record: Json, offset: int) -> tuple[Row | None, bool]:
     return Row.model_validate({**link, "offset": offset, "raw": {}}), sound
 
 
-def call_of(row: Row, as_billed: bool = False) -> Call | None:
-    """The model call behind a reply's row. `as_billed` looks past a fork's figures."""
+def call_of(row: Row, as_reported: bool = False) -> Call | None:
+    """The model call behind a reply's row. `as_reported` looks past a fork's figures."""
     message, reply_id = row.message, row.reply_id
     if not message or not reply_id or message.model == SYNTHETIC:
         return None
-    billed = value_at(row.raw, MARK, "usage")
-    usage = billed if as_billed and billed else message.usage
-    if not as_billed:  # the top level adds up every iteration, and only the last is the context
-        steps = [
-            part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"
-        ]
-        usage = steps[-1] if steps else usage
-    figures = read_usage(usage)
-    return Call(reply_id, message.model or "", row.time, figures, adjusted=billed is not None)
+    reported = value_at(row.raw, MARK, "usage")
+    usage = reported if as_reported and reported else message.usage
+    # The top level adds up every iteration, and only the last is the context.
+    steps = [part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"]
+    figures = read_usage(steps[-1] if steps else usage)
+    return Call(reply_id, message.model or "", row.time, figures, adjusted=reported is not None)
+
+
+def billed_usage(row: Row) -> Usage | None:
+    """Of a reply that took several iterations."""
+    usage = value_at(row.raw, MARK, "usage") or value_at(row.raw, "message", "usage")
+    return read_usage(usage) if list_at(usage, "iterations")[1:] else None
 
 
 @lru_cache(maxsize=64)

@@ -33,9 +33,7 @@ def subagent_file(
     session: Path, session_ids: list[str], call_id: str, agent_id: str
 ) -> Path | None:
     """`session_ids` name other sessions whose subagents this one inherited."""
-    names = [session.stem, *(name for name in session_ids if is_plain_name(name))]
-    folders = [*(session.parent / name / "subagents" for name in names), session.parent]
-    for folder in folders:
+    for folder in _subagent_folders(session, session_ids):
         if is_plain_name(agent_id) and (path := folder / f"agent-{agent_id}.jsonl").is_file():
             return path
         for meta in folder.glob("agent-*.meta.json"):
@@ -43,6 +41,19 @@ def subagent_file(
             if _call_in(meta) == call_id and path.is_file():
                 return path
     return None
+
+
+def subagent_files(session: Path, session_ids: list[str], agent_ids: list[str]) -> list[Path]:
+    """Those of a workflow are in folders of their own; early versions have no side folder."""
+    *own, beside = _subagent_folders(session, session_ids)
+    found = [path for folder in own for path in sorted(folder.rglob("agent-*.jsonl"))]
+    found += [beside / f"agent-{name}.jsonl" for name in agent_ids if is_plain_name(name)]
+    return [path for path in dict.fromkeys(found) if path.is_file()]
+
+
+def _subagent_folders(session: Path, session_ids: list[str]) -> list[Path]:
+    names = [session.stem, *(name for name in session_ids if is_plain_name(name))]
+    return [*(session.parent / name / "subagents" for name in names), session.parent]
 
 
 def _call_in(meta: Path) -> object:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from inspector.core.clients.base import Overview
 from inspector.core.clients.codex import storage
-from inspector.core.clients.codex.transcript import KEY, NAME, Transcript, read_head
+from inspector.core.clients.codex.history import read_head
+from inspector.core.clients.codex.transcript import KEY, NAME, Transcript
 from inspector.core.clients.common.client import FileClient, first_prompt, last_time
 from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError

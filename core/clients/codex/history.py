@@ -3,16 +3,21 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 from inspector.core import paths
 from inspector.core.clients.codex import meanings, outputs
 from inspector.core.clients.common.entries import Entry
+from inspector.core.clients.common.log import peek
+from inspector.core.facts import Withheld
+from inspector.core.jsonl import LineFile
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
 from inspector.core.model import Call, Json, Usage
 from inspector.core.wire import responses
 from inspector.core.wire.parts import Message
 
 _USAGE_FOLLOWS_REPLY = (0, 80)
+_LONGEST_HEAD = 200  # records
 
 
 def usage_in(record: Json) -> Usage | None:
@@ -21,6 +26,10 @@ def usage_in(record: Json) -> Usage | None:
     stated = value_at(payload, "usage") if record.get("type") == "token_usage_record" else None
     usage = responses.read_usage(stated or value_at(payload, "info", "last_token_usage"))
     return usage if usage.input else None
+
+
+def subagent_in(event: object) -> str:
+    return text_at(event, "item", "agent_thread_id") or text_at(event, "new_thread_id")
 
 
 class History:
@@ -74,7 +83,7 @@ class History:
         item = event.get("item")
         if text_at(item, "type") in ("CommandExecution", "FileChange"):
             self._events.append(event["item"])
-        if thread := text_at(item, "agent_thread_id") or text_at(event, "new_thread_id"):
+        if thread := subagent_in(event):
             self.subagents[text_at(item, "id") or text_at(event, "call_id")] = thread
         if event.get("type") == "thread_rolled_back":
             self._roll_back(count_at(event, "num_turns"))
@@ -116,6 +125,7 @@ class History:
         kind, call_id = text_at(item, "type"), text_at(item, "call_id")
         if kind == "ghost_snapshot" or (kind.endswith("_output") and call_id not in self._calls):
             return
+        stored = item
         if "output" in item:
             item = {**item, "output": outputs.as_sent(item["output"], limit)}
         message, place = responses.read_message(item), len(self.entries)
@@ -125,6 +135,11 @@ class History:
             call, text = asked.message.parts[0], message.parts[0].readable
             own = [event for event in self._events if event.get("id") == call_id] or self._events
             of_call, found[0] = meanings.of_exchange(call, text, own, self.folder)
+            if outputs.is_shortened(text):
+                whole = responses.read_message(stored).parts[0].readable
+                printed = (text_at(event, "aggregated_output") for event in own)
+                withheld = tuple(Withheld(text=found) for found in (whole, *printed) if found)
+                found[0] = replace(found[0], facts=found[0].facts + withheld)
             self.entries[self._calls[call_id]] = replace(asked, meanings={0: of_call})
             self._events = [event for event in self._events if event not in own]
         elif kind.endswith("_call") and call_id:
@@ -156,3 +171,18 @@ class History:
             call = Call(entry.id, self.model or "", entry.time, self._usage)
             self.entries[self._reply] = replace(entry, call=call)
         self._reply, self._is_usage_waiting = None, False
+
+
+def read_head(file: LineFile) -> tuple[Json, History]:
+    """The header, and the history through the first call."""
+    records = list(islice(peek(file.forward()), 3))
+    headers = (
+        record.get("payload") for _, record in records if record.get("type") == "session_meta"
+    )
+    header = next((found for found in headers if isinstance(found, dict)), {})
+    history = History(header)
+    for _, record in islice(peek(file.forward()), _LONGEST_HEAD):
+        history.take(record)
+        if any(entry.call for entry in history.entries):
+            break
+    return header, history

@@ -31,6 +31,7 @@ _KNOWN = (
 _MEMORY = re.compile(
     r"# AGENTS\.md instructions(?: for ([^\n]+))?\n+<INSTRUCTIONS>\n(.*)</INSTRUCTIONS>", re.S
 )
+_MEMORY_BYTES = 32 * 1024 - 4  # the files share 32 KiB, and the cut can split a character
 _ENCRYPTED_CHARACTERS_PER_TOKEN = 6  # base64 of text that has about 4.5 bytes a token
 
 
@@ -66,7 +67,8 @@ def of_message(item: Json, message: Message, folder: str) -> dict[int, Meaning]:
 
 def _memory(scope: str, text: str, folder: str) -> Meaning:
     """It joins the user's file and each from the repository's top down, and marks no seams."""
-    fact = MemoryFile(f"{scope}/AGENTS.md", text, scope, is_joined=True)
+    is_cut = len(text.encode(errors="replace")) >= _MEMORY_BYTES
+    fact = MemoryFile(f"{scope}/AGENTS.md", text, scope, is_cut=is_cut, is_joined=True)
     return Meaning(Kind.MEMORY, Section.MEMORY, paths.shorten(fact.path, folder), (fact,))
 
 

@@ -31,6 +31,10 @@ def as_sent(output: Any, limit: int) -> Any:
     return [*parts, note] if omitted else parts
 
 
+def is_shortened(text: str) -> bool:
+    return ("truncated" in text and _CUT.search(text) is not None) or text.endswith(" items ...]")
+
+
 def printed(text: str) -> tuple[str | None, bool]:
     """What a command printed, if that is all there, and whether it failed."""
     heading = _HEADING.match(text)

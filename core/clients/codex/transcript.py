@@ -1,49 +1,33 @@
 """A thread being followed, from file to file."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from inspector.core import paths
 from inspector.core.clients.codex import request, storage
-from inspector.core.clients.codex.history import History, usage_in
+from inspector.core.clients.codex.events import Events
+from inspector.core.clients.codex.history import History, read_head
 from inspector.core.clients.common import damage
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import EntryConversation
-from inspector.core.clients.common.log import FollowedLog, peek, scan
+from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.clients.events import Moment
 from inspector.core.jsonl import LineFile, open_lines
-from inspector.core.loose import count_at, list_at, text_at, time_at
-from inspector.core.model import Call, Context, Json, Limits, Source
+from inspector.core.loose import count_at, list_at, text_at
+from inspector.core.model import Context, Json, Limits, Source
 from inspector.core.wire import responses
 from inspector.core.workspace.files import Workspace
 
 KEY, NAME = "codex", "Codex"
 
-_LONGEST_HEAD = 200  # records
-_MOST_BASES = 200
 _COMPACTS_AT = 0.9 / 0.95  # it reports 95% of the window, and compacts at 90%
 
 
-def read_head(file: LineFile) -> tuple[Json, History]:
-    """The header, and the history through the first call."""
-    records = list(islice(peek(file.forward()), 3))
-    headers = (
-        record.get("payload") for _, record in records if record.get("type") == "session_meta"
-    )
-    header = next((found for found in headers if isinstance(found, dict)), {})
-    history = History(header)
-    for _, record in islice(peek(file.forward()), _LONGEST_HEAD):
-        history.take(record)
-        if any(entry.call for entry in history.entries):
-            break
-    return header, history
-
-
 class Transcript(FollowedLog):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, end: int | None = None) -> None:
         self._assembly = Assembly(KEY)
-        super().__init__(storage.current(path, search_all=True))
+        super().__init__(storage.current(path, search_all=True) if end is None else path, end)
 
     @property
     def folder(self) -> str:
@@ -53,8 +37,17 @@ class Transcript(FollowedLog):
     def agent_folders(self) -> list[Path]:
         return [storage.home() / name for name in ("AGENTS.md", "skills")]
 
+    @property
+    def side_folders(self) -> list[Path]:
+        return []
+
+    @property
+    def own_memory(self) -> list[Path]:
+        return [storage.home() / "AGENTS.md"]
+
     def refresh(self) -> bool:
-        self.path = storage.current(self.path, search_all=False)
+        before, self.path = self.path, storage.current(self.path, search_all=False)
+        self.generation += self.path != before
         return super().refresh()
 
     def load(self, file: LineFile) -> None:
@@ -89,7 +82,9 @@ class Transcript(FollowedLog):
                     found += islice(earlier, 1)
                 return found
         base = header.get("history_base")
-        older = storage.find(text_at(base, "thread_id"), path) if depth < _MOST_BASES else None
+        older = (
+            storage.find(text_at(base, "thread_id"), path) if depth < storage.MOST_BASES else None
+        )
         self._is_base_missing |= bool(base) and older in (None, path)
         if older and older != path:
             with open_lines(older) as base_file:
@@ -140,11 +135,8 @@ class Transcript(FollowedLog):
             skipped_lines=self.skipped_lines,
         )
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        with open_lines(self.path) as file:
-            earlier = peek(file.backward(position, b'"turn_context"'))
-            model = next((text_at(record, "payload", "model") for _, record in earlier), "")
-            for end, record in scan(file, position, b"token_usage", b'"turn_context"'):
-                model = text_at(record, "payload", "model") or model
-                if usage := usage_in(record):  # repeats of one call have the same figures
-                    yield end, Call(str(usage), model, time_at(record, "timestamp"), usage)
+    def events(self) -> Events:
+        return Events(self.path)
+
+    def until(self, moment: Moment) -> "Transcript":
+        return Transcript(moment.path or self.path, moment.place)

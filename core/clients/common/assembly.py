@@ -204,7 +204,9 @@ def _plain_item(
             kind=Kind.RESULT,
             section=tools.section_of(asked[0]) if asked else Section.TOOL_RESULTS,
             label=asked[1].label if asked else "(result of an unknown call)",
-            facts=changes + tools.words_in(asked[0], text, failed) if asked else (),
+            facts=(*changes, *tools.facts_of_result(asked[0], text, failed, folder))
+            if asked
+            else (),
             call_id=part.call_id,
             failed=failed,
         )

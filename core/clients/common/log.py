@@ -4,18 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from inspector.core.clients.events import Event, Moment
 from inspector.core.jsonl import Bookmark, Line, LineFile, decode, open_lines
-from inspector.core.model import Json
+from inspector.core.loose import texts_in
+from inspector.core.model import Json, Source
 
 
 class FollowedLog(ABC):
     bookmark: Bookmark
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, end: int | None = None) -> None:
+        """One that is given an `end` shows the past, and is not refreshed."""
         self.path = path
         self.generation = 0
         self.skipped_lines = 0
-        with open_lines(path) as file:
+        with open_lines(path, end) as file:
             self.load(file)
             self.bookmark = file.bookmark()
 
@@ -52,7 +55,27 @@ def peek(lines: Iterable[Line]) -> Iterator[tuple[int, Json]]:
     return ((offset, record) for offset, line in lines if (record := decode(line)))
 
 
-def scan(file: LineFile, start: int, *holding: bytes) -> Iterator[tuple[int, Json]]:
-    """Records whose line holds one of these, each with the offset of its end."""
-    lines = (line for line in file.forward(start) if any(mark in line[1] for mark in holding))
-    return peek((offset + len(line), line) for offset, line in lines)
+class LogEvents(ABC):
+    """A moment is an offset in the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.position = path, 0
+
+    @abstractmethod
+    def events_in(self, record: Json, start: Moment, end: Moment) -> Iterator[Event]: ...
+
+    def subagents(self) -> Iterator[Source]:
+        return iter(())
+
+    def texts(self, holding: bytes) -> Iterator[str]:
+        with open_lines(self.path) as file:
+            for _, record in peek(line for line in file.forward() if holding in line[1].lower()):
+                yield from texts_in(record)
+
+    def more(self) -> Iterator[list[Event]]:
+        with open_lines(self.path) as file:
+            for offset, line in file.forward(self.position):
+                self.position = offset + len(line)
+                if record := decode(line):
+                    start, end = Moment(offset, self.path), Moment(self.position, self.path)
+                    yield list(self.events_in(record, start, end))

@@ -1,6 +1,7 @@
 """Memory files that an agent sends and does not store, read from disk as it would."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from inspector.core import paths
 from inspector.core.facts import MemoryFile
@@ -23,9 +24,9 @@ def inferred_item(memory: MemoryFile, project: str) -> Item:
     )
 
 
-def inferred_files(workspace: Workspace, users: Iterable[str], names: Sequence[str]) -> list[Item]:
+def inferred_files(workspace: Workspace, users: Iterable[Path], names: Sequence[str]) -> list[Item]:
     """The user's own files, then the first of `names` in each folder down to the project."""
-    choices: list[tuple[list[str], str | None]] = [([path], None) for path in users]
+    choices: list[tuple[list[str], str | None]] = [([path.as_posix()], None) for path in users]
     choices += [([f"{top}/{name}" for name in names], top) for top in workspace.folders_from_root()]
     items = []
     for candidates, scope in choices:

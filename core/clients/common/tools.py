@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from inspector.core import paths, shell
-from inspector.core.facts import Command, Fact, FileEdit, FileWrite, TodoList, UserWords
+from inspector.core.facts import (
+    Command,
+    Fact,
+    FileEdit,
+    FileWrite,
+    Proposal,
+    Search,
+    TodoList,
+    UserWords,
+    Withheld,
+)
 from inspector.core.loose import list_at, text_at, texts_at, value_at
 from inspector.core.model import Section
 from inspector.core.text import one_line, split_lines
@@ -14,13 +24,15 @@ from inspector.core.wire.parts import Part
 # Names are compared in lower case, without underscores.
 _PURPOSES = {
     "read": "read readfile",
-    "search": "notebookread readmanyfiles viewimage grep grepsearch searchfilecontent glob find ls "
-    "list listdirectory webfetch websearch googlewebsearch codesearch",
+    "search": "grep grepsearch searchfilecontent glob find",
+    "fetch": "notebookread readmanyfiles viewimage ls list listdirectory webfetch websearch "
+    "googlewebsearch codesearch",
     "shell": "bash shell localshell shellcommand execcommand runshellcommand",
     "edit": "edit multiedit editfile replace",
     "write": "write writefile",
     "patch": "applypatch patch",
     "todo": "todowrite writetodos updateplan",
+    "propose": "exitplanmode",
     "load": "toolsearch",
     "ask": "askuserquestion askuser question requestuserinput",
 }
@@ -37,6 +49,8 @@ _SUBJECT_KEYS = (
     "agent_name",
 )
 _REFUSAL = re.compile(r"The user .{0,400}?(?:the user said|following feedback):\s*(.+)", re.S)
+_SIDE_FILE = re.compile(r"ull output(?: saved to| available at| see)?: ([^\n\]]+)")
+_MARKER_REACH = 500  # characters from either end of a result
 _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.M)
 
 
@@ -74,7 +88,7 @@ def label_of(call: Part, project: str) -> str:
 def section_of(call: Part) -> Section:
     """The section of the call's result."""
     purpose, command = purpose_of(call), command_of(call, "")
-    if purpose in ("read", "search") or (command and shell.is_retrieval(command.line)):
+    if purpose in ("read", "search", "fetch") or (command and shell.is_retrieval(command.line)):
         return Section.RETRIEVED
     return Section.TOOLS if purpose == "load" else Section.TOOL_RESULTS
 
@@ -86,6 +100,8 @@ def facts_of_call(call: Part, folder: str) -> tuple[Fact, ...]:
             f"[{text_at(t, 'status')}] {_first(t, 'content', 'description', 'step')}" for t in todos
         )
         return (TodoList("\n".join(lines)),)
+    if purpose_of(call) == "propose" and (plan := text_at(call.arguments, "plan")):
+        return (Proposal(plan),)
     return (command,) if (command := command_of(call, folder)) else ()
 
 
@@ -112,12 +128,21 @@ def changes_made(call: Part, folder: str) -> tuple[Fact, ...]:
     return ()
 
 
-def words_in(call: Part, result: str, failed: bool) -> tuple[Fact, ...]:
-    """The user also speaks through results: by answering a question, or in refusing a call."""
-    if failed:
-        said = _REFUSAL.match(result)
-        return (UserWords(said[1]),) if said else ()
-    return (UserWords(result),) if purpose_of(call) == "ask" else ()
+def facts_of_result(call: Part, result: str, failed: bool, folder: str) -> Iterator[Fact]:
+    """What the text of a result tells, in the ways that the agents have in common."""
+    purpose = purpose_of(call)
+    # The user also speaks through results: by answering a question, or in refusing a call.
+    if failed and (said := _REFUSAL.match(result)):
+        yield UserWords(said[1])
+    elif purpose == "ask" and not failed:
+        yield UserWords(result)
+    elif purpose == "search" and not failed:
+        yield Search(folder, path_of(call, folder))
+    elif command := command_of(call, folder):
+        yield from shell.searched_by(command.line, command.folder)
+    if side_file := _SIDE_FILE.search(result[:_MARKER_REACH] + "\n" + result[-_MARKER_REACH:]):
+        is_masked = result.startswith("<tool_output_masked>")
+        yield Withheld(path=paths.normalise(side_file[1]), is_cleared=is_masked)
 
 
 def edits_in(path: str, diff: str) -> Iterator[FileEdit]:

@@ -10,14 +10,14 @@ from inspector.core import paths, shell
 from inspector.core.clients.common import tools
 from inspector.core.clients.common.entries import NOTICE, SUMMARY, Entry, Meaning
 from inspector.core.clients.gemini_cli.history import Stored
-from inspector.core.facts import Fact, FileRead, MemoryFile
+from inspector.core.facts import Fact, FileRead, MemoryFile, Withheld
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
 from inspector.core.model import Call, Fidelity, Json, Kind, Section, Usage
 from inspector.core.text import split_lines
 from inspector.core.wire import gemini
 from inspector.core.wire.parts import Message, Part, text_part
 
-SESSION_CONTEXT = "<session_context>"
+SESSION_CONTEXT, SNAPSHOT = "<session_context>", "<state_snapshot>"
 
 # What the client fills in for a turn that was cut short.
 _NO_REPLY = "[The previous response was interrupted before it completed.]"
@@ -153,7 +153,9 @@ def _entry(stored: Stored, wire: list[Json], asked: dict[str, Part], folder: str
             meanings=meanings,
             call=call_of(message),
         )
-    pieces = list(_user_pieces(parts, asked, folder))
+    earlier = map(gemini.read_part, parts_of(stored.original) if stored.original else ())
+    originals = {part.call_id: part.readable for part in earlier}
+    pieces = list(_user_pieces(parts, asked, originals, folder))
     found = {index: meaning for index, (_, meaning) in enumerate(pieces) if meaning}
     changed_at = stored.made_at if SUMMARY in found.values() else stored.changed_at
     return replace(
@@ -165,8 +167,9 @@ def _entry(stored: Stored, wire: list[Json], asked: dict[str, Part], folder: str
 
 
 def _user_pieces(
-    parts: list[Part], asked: dict[str, Part], folder: str
+    parts: list[Part], asked: dict[str, Part], originals: dict[str, str], folder: str
 ) -> Iterator[tuple[Part, Meaning | None]]:
+    """`originals` are the results as they were before masking or collapse."""
     mention: str | None = None  # set once the prompt's own words are over
     for part in parts:
         if part.kind == "result":
@@ -175,6 +178,8 @@ def _user_pieces(
                 part.readable.partition(_DISCOVERED),
             )
             shown = _shown(call, text, folder) if call and not part.failed else ()
+            if (original := originals.get(part.call_id, part.readable)) != part.readable:
+                shown += (Withheld(text=original, is_cleared=True),)
             yield (
                 part,
                 Meaning(
@@ -183,7 +188,7 @@ def _user_pieces(
             )
         elif part.text.startswith(SESSION_CONTEXT):
             yield from _session_context(part.text, folder)
-        elif part.text.startswith("<state_snapshot>"):
+        elif part.text.startswith(SNAPSHOT):
             yield part, SUMMARY
         elif part.text.startswith(("<hook_context>", "I ran the following shell command")):
             yield part, NOTICE

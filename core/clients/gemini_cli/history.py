@@ -13,6 +13,7 @@ class Stored:
     message: Json
     made_at: int
     changed_at: int = 0  # when masking or collapse shortened it
+    original: Json | None = None  # as it was before that
 
 
 class History:
@@ -50,7 +51,9 @@ class History:
             return
         stored = Stored(message, self._clock) if known is None else replace(known, message=message)
         if known and message.get("type") == "user" and _size(message) < _size(known.message):
-            stored = replace(stored, changed_at=self._clock)
+            stored = replace(
+                stored, changed_at=self._clock, original=known.original or known.message
+            )
         self.messages[identity] = stored
         if not self.first_reply and message.get("tokens"):
             self.first_reply = list(self.messages.values())

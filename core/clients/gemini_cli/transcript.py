@@ -11,6 +11,7 @@ from inspector.core.clients.common import memory
 from inspector.core.clients.common.assembly import Assembly
 from inspector.core.clients.common.entries import Entry, EntryConversation
 from inspector.core.clients.common.log import FollowedLog
+from inspector.core.clients.events import Moment
 from inspector.core.clients.gemini_cli.entries import (
     SESSION_CONTEXT,
     Projection,
@@ -19,11 +20,12 @@ from inspector.core.clients.gemini_cli.entries import (
     plain_id,
     render,
 )
+from inspector.core.clients.gemini_cli.events import Events
 from inspector.core.clients.gemini_cli.history import History
 from inspector.core.errors import InspectorError
 from inspector.core.jsonl import LineFile, open_lines
 from inspector.core.loose import list_at, text_at
-from inspector.core.model import Call, Context, Json, Limits, Source
+from inspector.core.model import Context, Json, Limits, Source
 from inspector.core.workspace.files import Workspace
 
 KEY, NAME = "gemini-cli", "Gemini CLI"
@@ -56,22 +58,31 @@ def project_of(store: Path) -> str:
 
 
 class Transcript(FollowedLog):
-    def __init__(self, path: Path) -> None:
-        self._assembly = Assembly(KEY)
-        super().__init__(path)
+    def __init__(self, path: Path, end: int | None = None, messages: int | None = None) -> None:
+        """The past of a log ends at an offset, and that of a document after some messages."""
+        self._assembly, self._messages = Assembly(KEY), messages
+        super().__init__(path, end)
 
     @property
     def agent_folders(self) -> list[Path]:
+        return self.own_memory
+
+    @property
+    def side_folders(self) -> list[Path]:
+        return [self.path.parent.parent / "tool-outputs"]
+
+    @property
+    def own_memory(self) -> list[Path]:
         return [home / "GEMINI.md" for home in homes()]
 
     def load(self, file: LineFile) -> None:
         self._history, self._projection = History(), Projection()
-        self._calls: list[Call] = []
+        self._model: str | None = None
         self.folder = ""
         document = file.document()
         self._is_document = isinstance(document, dict) and "messages" in document
         if self._is_document:
-            self._take(document)
+            self._take(document | {"messages": list_at(document, "messages")[: self._messages]})
             self.folder = folder_of(self.path, self._history)
         else:
             self.extend(file, 0)
@@ -89,15 +100,16 @@ class Transcript(FollowedLog):
         messages = (
             found for found in list_at(record, "messages") or [record] if isinstance(found, dict)
         )
-        self._calls += filter(None, map(call_of, messages))
+        for call in filter(None, map(call_of, messages)):
+            self._model = call.model
 
     def context(self, workspace: Workspace) -> Context:
         history, path = self._history, self.path
         stored = list(history.messages.values())
         entries = self._projection.entries(stored, self.folder)
-        model = self._calls[-1].model if self._calls else None
+        model = self._model
         names = ("GEMINI.md",) if self._is_document else ()
-        inferred = memory.inferred_files(workspace, [(homes()[0] / "GEMINI.md").as_posix()], names)
+        inferred = memory.inferred_files(workspace, self.own_memory[:1], names)
         signs_calls = not (self._is_document or history.is_early_log)
         own_id = text_at(history.header, "sessionId")
 
@@ -123,8 +135,13 @@ class Transcript(FollowedLog):
             skipped_lines=self.skipped_lines,
         )
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        return enumerate(self._calls[position:], position + 1)
+    def events(self) -> Events:
+        return Events(self.path, text_at(self._history.header, "sessionId"), self._is_document)
+
+    def until(self, moment: Moment) -> "Transcript":
+        if self._is_document:
+            return Transcript(self.path, messages=moment.place)
+        return Transcript(self.path, moment.place)
 
 
 def _unknowns(entries: list[Entry]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from inspector.core import paths, shell
 from inspector.core.clients.common import tools
 from inspector.core.clients.common.entries import NOTICE, SUMMARY, Entry, Meaning
 from inspector.core.clients.opencode.store import Stored
-from inspector.core.facts import Fact, FileRead, MemoryFile
+from inspector.core.facts import Fact, FileRead, MemoryFile, Withheld
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
 from inspector.core.model import Call, Json, Kind, Section, Usage
 from inspector.core.wire import anthropic, chat, gemini, responses
@@ -40,7 +40,7 @@ def current(newest_first: Iterable[Stored], revert: object) -> list[Stored]:
                 continue
             stored = Stored(info, tuple(part for part in stored.parts if text_at(part, "id") < cut))
         found.append(stored)
-        if info.get("summary") is True and info.get("finish") and not info.get("error"):
+        if is_summary(info):
             summarised.add(text_at(info, "parentID"))
         marks = [part for part in stored.parts if part.get("type") == "compaction"]
         if compaction is None and marks and text_at(info, "id") in summarised:
@@ -50,6 +50,23 @@ def current(newest_first: Iterable[Stored], revert: object) -> list[Stored]:
     later, kept = found[:compaction][::-1], found[compaction or len(found) :][::-1]
     summary = next((at for at, stored in enumerate(later) if stored.info.get("summary") is True), 0)
     return [*later[: summary + 1], *kept, *later[summary + 1 :]]
+
+
+def is_summary(info: Json) -> bool:
+    return info.get("summary") is True and bool(info.get("finish")) and not info.get("error")
+
+
+def as_they_were(newest_first: Iterable[Stored]) -> list[Stored]:
+    """The messages that were sent when the first of these was the newest. Pruning marks a part
+    in place, so marks from after that are taken off."""
+    messages = current(newest_first, None)
+    then = max((count_at(stored.info, "time", "created") for stored in messages), default=0)
+
+    def unpruned(part: Json) -> Json:
+        is_later = count_at(part, "state", "time", "compacted") > then
+        return part | {"state": part["state"] | {"time": {}}} if is_later else part
+
+    return [Stored(stored.info, tuple(map(unpruned, stored.parts))) for stored in messages]
 
 
 def model_of(info: Json) -> Model:
@@ -169,7 +186,7 @@ def _result(part: Json, folder: str) -> tuple[Part, Meaning]:
     )
     match text_at(state, "status"):
         case "completed" if value_at(state, "time", "compacted"):
-            text, media = _CLEARED, []
+            text, media, facts = _CLEARED, [], (Withheld(text=text, is_cleared=True),)
         case "completed":
             facts = _shown(call, text, state, folder)
         case "error" if value_at(state, "metadata", "interrupted") and (

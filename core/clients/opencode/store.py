@@ -89,10 +89,13 @@ class Database:
             raise InspectorError(f"The database has no session {session}.")
         self.info: Json = {"directory": row[0], "revert": decode(str(row[1]))}
 
-    def messages(self, newest_first: bool) -> Iterator[Stored]:
-        order = "time_created DESC, id DESC" if newest_first else "time_created, id"
-        query = f"SELECT id, data FROM message WHERE session_id = ? ORDER BY {order}"
-        for message in self._database.execute(query, (self._session,)):
+    def messages(self, newest_first: bool, count: int | None = None) -> Iterator[Stored]:
+        """All, or the oldest `count`."""
+        query = "SELECT id FROM message WHERE session_id = ? ORDER BY time_created, id"
+        identities = self._database.execute(query, (self._session,)).fetchall()[:count]
+        for identity in identities[::-1] if newest_first else identities:
+            query = "SELECT id, data FROM message WHERE id = ?"
+            message = self._database.execute(query, identity).fetchone()
             parts = self._database.execute(
                 "SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message[:1]
             )
@@ -125,8 +128,8 @@ class Export:
             if isinstance(value_at(found, "info"), dict)
         ]
 
-    def messages(self, newest_first: bool) -> Iterator[Stored]:
-        return reversed(self._messages) if newest_first else iter(self._messages)
+    def messages(self, newest_first: bool, count: int | None = None) -> Iterator[Stored]:
+        return iter(self._messages[:count][:: -1 if newest_first else 1])
 
     def infos(self) -> Iterator[Json]:
         return (stored.info for stored in self._messages)

@@ -12,10 +12,12 @@ from inspector.core import paths
 from inspector.core.clients.common import memory
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import Entry, EntryConversation
+from inspector.core.clients.events import Moment
 from inspector.core.clients.opencode import entries as project
+from inspector.core.clients.opencode.events import Events
 from inspector.core.clients.opencode.store import Database, Export, Stored, connect, journal_of
 from inspector.core.loose import text_at
-from inspector.core.model import Call, Context, Source
+from inspector.core.model import Context, Source
 from inspector.core.wire import gemini, responses
 from inspector.core.workspace.files import Workspace, stamp
 
@@ -30,9 +32,10 @@ def _own_memory() -> Path:
 
 
 class Transcript:
-    def __init__(self, path: Path, session: str | None) -> None:
-        """`session` is None for an export."""
-        self.path, self._session = path, session
+    def __init__(self, path: Path, session: str | None, end: int | None = None) -> None:
+        """`session` is None for an export. With `end`, it shows only so many messages."""
+        self.path, self._session, self._end = path, session, end
+        self._revert: object = None
         self.generation = 0
         self._assembly = Assembly(KEY)
         self._stamps: object = None
@@ -43,6 +46,14 @@ class Transcript:
 
     @property
     def agent_folders(self) -> list[Path]:
+        return self.own_memory
+
+    @property
+    def side_folders(self) -> list[Path]:
+        return [self.path.parent / "tool-output"]
+
+    @property
+    def own_memory(self) -> list[Path]:
         return [_own_memory()]
 
     @contextmanager
@@ -60,9 +71,13 @@ class Transcript:
         before = self._messages
         with self._store(self._parsed) as store:
             self.folder = paths.normalise(text_at(store.info, "directory"))
-            self._messages = project.current(
-                store.messages(newest_first=True), store.info.get("revert")
-            )
+            revert, self._revert = self._revert, store.info.get("revert")
+            # The next prompt deletes what a revert hides, so the messages have to be counted again.
+            self.generation += bool(revert) and revert != self._revert
+            if self._end is None:
+                self._messages = project.current(store.messages(True), self._revert)
+            else:
+                self._messages = project.as_they_were(store.messages(True, self._end))
             self._first = list(islice(store.messages(newest_first=False), 2))
             self._parsed = store.parsed if isinstance(store, Database) else {}
         self._stamps = stamps
@@ -78,7 +93,7 @@ class Transcript:
             for stored in messages
         }
         entries = [entry for made in self._entries.values() for entry in made]
-        inferred = memory.inferred_files(workspace, [_own_memory().as_posix()], _MEMORY_NAMES)
+        inferred = memory.inferred_files(workspace, self.own_memory, _MEMORY_NAMES)
         unknowns = [
             "The system prompt, tools and environment are not stored; they count as unlogged.",
             "The plan agent's reminders, and what plugins change, are never stored.",
@@ -111,9 +126,8 @@ class Transcript:
             ],
         )
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        with self._store({}) as store:
-            # A message gets its usage when it ends, so the last one is always looked at again.
-            for number, info in enumerate(islice(store.infos(), position, None), position):
-                if call := project.call_of(info):
-                    yield number, call
+    def events(self) -> Events:
+        return Events(Source(self.path, self._session), lambda: self._store({}))
+
+    def until(self, moment: Moment) -> "Transcript":
+        return Transcript(self.path, self._session, moment.place)

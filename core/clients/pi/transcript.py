@@ -1,7 +1,6 @@
 """A session file being followed."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,14 +10,16 @@ from inspector.core import paths
 from inspector.core.clients.common import damage, memory
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import Entry, EntryConversation
-from inspector.core.clients.common.log import FollowedLog, peek, scan
+from inspector.core.clients.common.log import FollowedLog, peek
+from inspector.core.clients.events import Moment
 from inspector.core.clients.pi import request
 from inspector.core.clients.pi.branch import Placed, branch_of, linked
 from inspector.core.clients.pi.entries import call_of, entry_of, is_sent, system_entry, tools_added
+from inspector.core.clients.pi.events import Events
 from inspector.core.clients.pi.request import Target
-from inspector.core.jsonl import LineFile, open_lines
+from inspector.core.jsonl import LineFile
 from inspector.core.loose import list_at, text_at, value_at
-from inspector.core.model import Call, Context, Json
+from inspector.core.model import Context, Json
 from inspector.core.wire import gemini
 from inspector.core.wire.parts import Part, Tool
 from inspector.core.workspace.files import Workspace
@@ -162,9 +163,9 @@ def _edited(
 
 
 class Transcript(FollowedLog):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, end: int | None = None) -> None:
         self._assembly = Assembly(KEY)
-        super().__init__(path)
+        super().__init__(path, end)
 
     @property
     def folder(self) -> str:
@@ -173,6 +174,14 @@ class Transcript(FollowedLog):
     @property
     def agent_folders(self) -> list[Path]:
         return [home() / name for name in ("AGENTS.md", "skills")]
+
+    @property
+    def side_folders(self) -> list[Path]:
+        return []
+
+    @property
+    def own_memory(self) -> list[Path]:
+        return [home() / "AGENTS.md"]
 
     def load(self, file: LineFile) -> None:
         self._head, self._projection = read_head(file), Projection()
@@ -214,8 +223,7 @@ class Transcript(FollowedLog):
         ]
         inferred = []
         if not target.stores_prompt:
-            users = [(home() / "AGENTS.md").as_posix()]
-            inferred = memory.inferred_files(workspace, users, ("AGENTS.md", "CLAUDE.md"))
+            inferred = memory.inferred_files(workspace, self.own_memory, ("AGENTS.md", "CLAUDE.md"))
             unknowns.insert(
                 0, "This version does not store its system prompt or tools; they count as unlogged."
             )
@@ -240,8 +248,8 @@ class Transcript(FollowedLog):
             skipped_lines=self.skipped_lines,
         )
 
-    def calls_from(self, position: int) -> Iterator[tuple[int, Call]]:
-        with open_lines(self.path) as file:
-            for end, record in scan(file, position, b'"usage"'):
-                if (call := call_of(record, str(end))) and call.usage.input:
-                    yield end, call
+    def events(self) -> Events:
+        return Events(self.path)
+
+    def until(self, moment: Moment) -> "Transcript":
+        return Transcript(self.path, moment.place)

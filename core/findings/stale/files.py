@@ -1,22 +1,22 @@
-"""File reads and memory files whose text no longer holds. Content decides, never a file's time."""
+"""File reads and memory files whose text no longer holds."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 
 from inspector.core import paths
 from inspector.core.facts import FileEdit, FileRead, FileWrite, MemoryFile
-from inspector.core.model import Context, Evidence, Fidelity, Finding, Item, Kind, Severity
-from inspector.core.text import duration, plural, split_lines
-from inspector.core.workspace.files import DiskFile, Workspace
+from inspector.core.findings.scene import Scene
+from inspector.core.findings.stale import stale
+from inspector.core.model import Evidence, Fidelity, Finding, Item, Kind, Severity
+from inspector.core.text import plural, split_lines
+from inspector.core.workspace.files import DiskFile
 
 Event = tuple[Item, FileRead | FileEdit | FileWrite]
 
 # Clients drop these from a memory file as they load it.
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
-_MOMENT = timedelta(seconds=5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +28,18 @@ class _Change:
     is_known_to_model: bool
 
 
-def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
-    for path, events in _events_by_path(context.items).items():
-        reads = [at for at, (_, fact) in enumerate(events) if isinstance(fact, FileRead)]
-        disk = workspace.read(path) if reads else None
-        now = split_lines(disk.text) if disk and disk.text is not None else None
-        changes = [change for at in reads if (change := _change(events, at, disk, now))]
-        if changes:
-            is_reread = changes[-1].item is not events[reads[-1]][0]
-            yield _finding(paths.shorten(path, context.folder), changes, is_reread, context)
+def detect(scene: Scene) -> Iterator[Finding]:
+    for path, events in _events_by_path(scene.context.items).items():
+        reads = [item for item, fact in events if isinstance(fact, FileRead)]
+        if reads and (changes := scene.once(_changes, tuple(events), scene.workspace.read(path))):
+            name = paths.shorten(path, scene.context.folder)
+            yield _finding(scene, name, changes, changes[-1].item.id != reads[-1].id)
+
+
+def _changes(events: Sequence[Event], disk: DiskFile | None) -> list[_Change]:
+    now = split_lines(disk.text) if disk and disk.text is not None else None
+    reads = (at for at, (_, fact) in enumerate(events) if isinstance(fact, FileRead))
+    return [change for at in reads if (change := _change(events, at, disk, now))]
 
 
 def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
@@ -52,7 +55,7 @@ def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
 
 
 def _change(
-    events: list[Event], at: int, disk: DiskFile | None, now: list[str] | None
+    events: Sequence[Event], at: int, disk: DiskFile | None, now: list[str] | None
 ) -> _Change | None:
     item, read = events[at]
     assert isinstance(read, FileRead)
@@ -70,7 +73,7 @@ def _change(
     return _Change(item, read, "changed on disk", _same_range(read, now), False)
 
 
-def _replay(item: Item, read: FileRead, later: list[Event]) -> tuple[Sequence[str] | None, str]:
+def _replay(item: Item, read: FileRead, later: Sequence[Event]) -> tuple[Sequence[str] | None, str]:
     """The lines as the session says that they are now, and what changed them, if anything."""
     lines: Sequence[str] = read.lines
     cause = ""
@@ -132,37 +135,38 @@ def _with_lines(read: FileRead, lines: Sequence[str]) -> FileRead:
 
 
 def _same_range(read: FileRead, lines: Sequence[str]) -> Sequence[str]:
-    return lines if read.whole else lines[read.first_line - 1 :][: len(read.lines)]
+    return (
+        lines if read.whole else lines[read.first_line - (read.first_line > 0) :][: len(read.lines)]
+    )
 
 
-def _finding(name: str, changes: list[_Change], is_reread: bool, context: Context) -> Finding:
+def _finding(scene: Scene, name: str, changes: list[_Change], is_reread: bool) -> Finding:
     newest = changes[-1]
-    is_memory = newest.item.kind is Kind.MEMORY
-    message = f"{name} {newest.cause}"
-    if newest.item.time and context.updated and context.updated - newest.item.time > _MOMENT:
-        message += f"; the context's copy is {duration(context.updated - newest.item.time)} old"
+    is_memory, problem = newest.item.kind is Kind.MEMORY, f"{name} {newest.cause}"
     if len(changes) > 1:
-        message += f" ({plural(len(changes), 'stale read')})"
-    if is_reread:
-        severity, fix = Severity.LOW, "A newer copy is in the context, so this one can be evicted."
+        problem += f" ({plural(len(changes), 'stale read')})"
+    if is_reread and is_memory:
+        topic, severity, problem = "reread", Severity.MEDIUM, f"Two versions of {name} are loaded"
+        fix = "Evict the older one, or compact: until then the model has both sets of rules."
+    elif is_reread:
+        topic, severity = "reread", Severity.LOW
+        fix = "A newer copy is in the context, so this one can be evicted."
     elif is_memory:
-        severity, fix = (
-            Severity.HIGH,
-            "Restart the agent and resume the session, which loads it again.",
-        )
+        topic, severity = "memory", Severity.HIGH
+        fix = "Restart the agent and resume the session, which loads it again."
     elif newest.is_known_to_model:
-        severity, fix = (
-            Severity.LOW,
-            "Have the agent read it again, or evict it once it is done with.",
-        )
+        topic, severity = "edited", Severity.LOW
+        fix = "Have the agent read it again, or evict it once it is done with."
     else:
-        severity, fix = (
-            Severity.HIGH,
-            "Tell the agent to read it again: it has not seen the change.",
-        )
-    evidence = []
-    if newest.now is not None:
-        was, now = "\n".join(newest.read.lines), "\n".join(newest.now)
-        evidence.append(Evidence(f"{name}: in the context (-) and now (+)", was, now))
-    items = tuple(change.item.id for change in changes)
-    return Finding("stale", severity, items, f"{message}.", fix, tuple(evidence))
+        topic, severity = "changed", Severity.HIGH
+        fix = "Tell the agent to read it again: it has not seen the change."
+    title = f"{name}: in the context (-) and now (+)"
+    evidence = [
+        Evidence(title, "\n".join(change.read.lines), "\n".join(change.now), change.item.id)
+        for change in reversed(changes)
+        if change.now is not None
+    ]
+    items = [change.item for change in changes]
+    # A read and the agent's own edits still add up to the file.
+    is_noise = is_reread or topic == "changed"
+    return stale(scene, topic, name, severity, items, problem, fix, evidence, is_noise)

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from inspector.core.facts import GitSnapshot
-from inspector.core.model import Context, Evidence, Finding, Severity, facts_of
+from inspector.core.findings.scene import Scene
+from inspector.core.findings.stale import stale
+from inspector.core.model import Evidence, Finding, Severity, facts_of
 from inspector.core.text import plural
-from inspector.core.workspace.files import Workspace
 from inspector.core.workspace.repository import RepositoryState
 
 
-def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
-    for item, was in list(facts_of(context.items, GitSnapshot))[-1:]:
-        now = workspace.repository(was.folder)
+def detect(scene: Scene) -> Iterator[Finding]:
+    for item, was in list(facts_of(scene.context.items, GitSnapshot))[-1:]:
+        now = scene.workspace.repository(was.folder)
         if now is None:
             return
-        before, after, problems = [], [], []
+        lines, before, after, problems = item.text.split("\n"), [], [], []
         if was.branch and was.branch != now.branch:
-            before.append(f"branch {was.branch}")
-            after.append(f"branch {now.branch}" if now.branch else "detached HEAD")
+            before += _lines_with([f" {was.branch}"], lines)
+            after += [line.replace(was.branch, now.branch or "(detached)") for line in before]
             problems.append((Severity.HIGH, f"the branch is no longer {was.branch}"))
         if was.head and not (now.head or "").startswith(was.head):
             before.append(f"HEAD {was.head}")
@@ -25,20 +26,21 @@ def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
             problems.append((Severity.MEDIUM, f"HEAD has moved from {was.head}"))
         gone, new = _status_changes(was, now)
         if gone or new:
-            before += [f"changed {path}" for path in gone]
+            before += _lines_with(gone, lines)
             after += [f"changed {path}" for path in new]
             problems.append(
                 (Severity.LOW, f"the status differs in {plural(len(gone + new), 'path')}")
             )
         if problems:
-            yield Finding(
-                "stale",
-                problems[0][0],
-                (item.id,),
-                f"The git snapshot is out of date: {'; '.join(text for _, text in problems)}.",
-                "Have the agent run git status; a new snapshot is taken only on compacting.",
-                (Evidence("In the context (-) and now (+)", "\n".join(before), "\n".join(after)),),
-            )
+            problem = f"The git snapshot is out of date: {'; '.join(text for _, text in problems)}"
+            fix = "Have the agent run git status; a new snapshot is taken only on compacting."
+            title = "In the context (-) and now (+)"
+            change = Evidence(title, "\n".join(before), "\n".join(after), item.id)
+            yield stale(scene, "git", "git status", problems[0][0], [item], problem, fix, [change])
+
+
+def _lines_with(names: list[str], lines: list[str]) -> list[str]:
+    return [next((line for line in lines if name in line), name) for name in names]
 
 
 def _status_changes(was: GitSnapshot, now: RepositoryState) -> tuple[list[str], list[str]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from inspector.core import paths
 from inspector.core.facts import Command, FileEdit, FileWrite
-from inspector.core.model import Context, Evidence, Finding, Kind, Severity, facts_of
+from inspector.core.findings.scene import Scene
+from inspector.core.findings.stale import stale
+from inspector.core.model import Evidence, Finding, Kind, Severity, facts_of
 from inspector.core.shell import invocations
 from inspector.core.text import plural
-from inspector.core.workspace.files import Workspace
 
 _RUNS_TESTS = re.compile(
     r"(?:(?:npx|bunx|uv run|poetry run|bundle exec|pnpm(?: exec)?|python[\d.]* -m) )?"
@@ -18,7 +19,8 @@ _RUNS_TESTS = re.compile(
 _PROSE = (".md", ".rst", ".txt")
 
 
-def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
+def detect(scene: Scene) -> Iterator[Finding]:
+    context = scene.context
     commands = reversed(list(facts_of(context.items, Command)))
     call = next((item.call_id for item, command in commands if _runs_tests(command)), None)
     results = (
@@ -38,14 +40,10 @@ def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
         and not fact.path.endswith(_PROSE)
     }
     if changed:
-        yield Finding(
-            "stale",
-            Severity.LOW,
-            (context.items[place].id,),
-            f"The last test run is older than changes to {plural(len(changed), 'file')}.",
-            "Run the tests again.",
-            (Evidence("Changed since", "\n".join(changed)),),
-        )
+        problem = f"The last test run is older than changes to {plural(len(changed), 'file')}"
+        run, evidence = [context.items[place]], [Evidence("Changed since", "\n".join(changed))]
+        fix = "Run the tests again."
+        yield stale(scene, "tests", "the last test run", Severity.LOW, run, problem, fix, evidence)
 
 
 def _runs_tests(command: Command) -> bool:

@@ -1,0 +1,1 @@
+"""Where a text went: the answer to "why did the model forget?"."""

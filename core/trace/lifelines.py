@@ -1,0 +1,153 @@
+"""Follows each copy of a text through the eras of a session."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from inspector.core import language
+from inspector.core.clients.events import Break, Cause
+from inspector.core.facts import UserWords, Withheld
+from inspector.core.history.chronicle import Chronicle, Era
+from inspector.core.history.losses import is_opaque
+from inspector.core.model import Context, Fidelity, Item, Kind, facts_of
+from inspector.core.session import Session
+from inspector.core.trace.hits import Hit, Verdict, place_of
+from inspector.core.trace.matching import Match, Matcher
+
+_AGREES = re.compile(r"\W*(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|y)\b|\W*(?:可以|好|行)", re.I)
+_RESTATE = "Say it again in your next prompt"
+_DEPARTURES = {
+    Cause.COMPACTION: (
+        Verdict.COMPACTED,
+        "a compaction dropped it",
+        f"{_RESTATE}. To outlast compactions, a rule belongs in a memory file.",
+    ),
+    Cause.REWIND: (Verdict.OTHER_BRANCH, "a rewind left it on another branch", f"{_RESTATE}."),
+    Cause.BROKEN_LINK: (
+        Verdict.OTHER_BRANCH,
+        "a record with a missing parent cut off all before it",
+        f"{_RESTATE}, or resume a copy of the file from before the damage.",
+    ),
+    Cause.EDIT: (Verdict.CLEARED, "it was replaced by a placeholder", "Run the tool again."),
+    Cause.OTHER_THREAD: (
+        Verdict.NEVER_SENT,
+        "that was another conversation in the same log",
+        "Pass it on to this conversation.",
+    ),
+}
+
+
+class Lifelines:
+    def __init__(self, session: Session, matcher: Matcher) -> None:
+        self._session, self._matcher = session, matcher
+        self._workspace = session.new_workspace()
+        self._matches: dict[tuple[str, int], Match | None] = {}
+        self._has_exact = False
+        self._alive: dict[str, Hit] = {}  # by text: some clients give what they keep new ids
+        self._gone: dict[tuple[str, Verdict], Hit] = {}
+        self.users_share = 0.0  # the most of the text's terms that one prompt had
+        self.users_scripts: set[bool] = set()  # whether their prompts were ASCII
+        self.has_beginning = True  # False if the file starts with a summary
+
+    def follow(
+        self,
+        chronicle: Chronicle,
+        present: Context,
+        progress: Callable[[float], object] = lambda _: None,
+    ) -> list[Hit]:
+        """Matches that are too unlike to be copies are among them."""
+        self._has_exact = any(self._matcher.exact(item.text) for item in present.items)
+        ended: Era | None = None
+        for era in chronicle.eras:
+            progress(era.number / len(chronicle.eras))
+            context = self._session.context_until(era.end.moment) if era.end else present
+            if ended is None:
+                self.has_beginning = all(item.kind is not Kind.SUMMARY for item in context.items)
+            self._take(chronicle, era, context, ended)
+            ended = era
+        return [*self._gone.values(), *self._alive.values()]
+
+    def _take(self, chronicle: Chronicle, era: Era, context: Context, ended: Era | None) -> None:
+        starts = [(call.start, number) for number, call in chronicle.places(era, context).items()]
+        before, self._alive = self._alive, {}
+        for place, item in enumerate(context.items):
+            self._note_words(context, place)
+            match = self._match(item, item.text)
+            if item.fidelity is not Fidelity.INFERRED and match:
+                known = before.get(item.text) or self._alive.get(item.text)
+                first = next((number for start, number in starts if start > place), era.last + 1)
+                entered = known.entered if known else first
+                hit = Hit(Verdict.PRESENT, match, place_of(item), item=item, entered=entered)
+                self._alive[item.text] = replace(hit, time=item.time)
+            for hit in () if match and match.is_exact else self._withheld(item):
+                self._gone[item.id, hit.fate] = hit
+        for text, hit in before.items():
+            if hit.item and text not in self._alive and ended and ended.end:
+                left = _departed(hit, ended.last + 1, ended.end, context)
+                self._gone[hit.item.id, left.fate] = left
+
+    def _match(self, item: Item, text: str) -> Match | None:
+        """Once there is an exact copy, only a summary's other words for it are of interest."""
+        key = item.id, hash(text)
+        if key not in self._matches:
+            is_loose = not self._has_exact or item.kind is Kind.SUMMARY
+            match = (self._matcher.best if is_loose else self._matcher.exact)(text)
+            self._matches[key] = match
+            self._has_exact |= bool(match and match.is_exact)
+        return self._matches[key]
+
+    def _note_words(self, context: Context, place: int) -> None:
+        for _, words in facts_of(context.items[place : place + 1], UserWords):
+            proposal = context.items[place - 1].text if _AGREES.match(words.text) else ""
+            said = language.terms(f"{proposal[-4_000:]} {words.text[:20_000]}")
+            self.users_share = max(
+                self.users_share, language.share_found(self._matcher.terms, set(said))
+            )
+            self.users_scripts.add(language.is_latin(words.text[:2_000]))
+
+    def _withheld(self, item: Item) -> Iterator[Hit]:
+        for _, fact in facts_of([item], Withheld):
+            match = self._match(item, fact.text or self._side_file(fact.path))
+            if match and fact.is_cleared:
+                account, remedy = _DEPARTURES[Cause.EDIT][1:]
+                account = f"It was in {place_of(item)}, but {account}."
+                hit = Hit(Verdict.CLEARED, match, place_of(item), account, remedy, item)
+                yield replace(hit, time=item.time, successor=item.text)
+            elif match:
+                account = f"It is in {place_of(item)}, in the part that was cut before sending."
+                remedy = "Run the tool again so that it prints less"
+                remedy += f", or have the agent read {fact.path}." if fact.path else "."
+                yield Hit(Verdict.CUT, match, place_of(item), account, remedy, item, time=item.time)
+
+    def _side_file(self, path: str) -> str:
+        """A session that was copied elsewhere has its side folder beside it."""
+        moved = self._session.transcript.path.with_suffix("").joinpath(*Path(path).parts[-2:])
+        files = (self._workspace.read_own(place) for place in (Path(path), moved) if path)
+        return next((file.text for file in files if file and file.text), "")
+
+
+def _departed(hit: Hit, left: int, departure: Break, after: Context) -> Hit:
+    assert hit.item
+    fate, what, remedy = _DEPARTURES[departure.cause]
+    successors = [item for item in after.items if item.kind is Kind.SUMMARY]
+    if departure.cause is not Cause.COMPACTION:
+        successors = []
+    if stubs := [i for i in after.items if i.id == hit.item.id and i.kind is Kind.RESULT]:
+        (fate, what, remedy), successors = _DEPARTURES[Cause.EDIT], stubs
+    elif fate is Verdict.COMPACTED and is_opaque(after):
+        fate, what = Verdict.UNKNOWN, "a compaction put an encrypted summary in its place"
+        what += ", which may or may not keep it"
+        remedy = f"{_RESTATE}, to be sure."
+    elif fate is Verdict.COMPACTED and hit.item.kind is Kind.RESULT:
+        remedy = "Have the agent fetch it again, or paste it into your next prompt."
+    return replace(
+        hit,
+        fate=fate,
+        account=f"It was in {hit.where}, but {what}.",
+        remedy=remedy,
+        left=left,
+        departure=departure,
+        time=departure.time or hit.time,
+        successor=successors[-1].text if successors else "",
+    )

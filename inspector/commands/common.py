@@ -1,0 +1,87 @@
+"""The options that commands share, opening a session, and printing."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from inspector.core.settings import parse_tokens
+
+if TYPE_CHECKING:
+    from inspector.core.history.chronicle import Chronicle
+    from inspector.core.session import Session, Snapshot
+
+Command = Callable[..., None]
+
+
+def session_options(command: Command) -> Command:
+    project = click.option(
+        "--project",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Where the session's working directory is now.",
+    )
+    window = click.option(
+        "--window", type=parse_tokens, metavar="TOKENS", help="The window's size, such as 200k."
+    )
+    return project(window(command))
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+at_option = click.option(
+    "--at", type=click.IntRange(min=1), metavar="CALL", help="As that model call was sent, from 1."
+)
+judge_option = click.option(
+    "--judge", metavar="COMMAND", help="Have this model command rule on possible contradictions."
+)
+
+
+def open_session(name: str | None, project: Path | None, window: int | None) -> Session:
+    from inspector.core.discovery import resolve
+    from inspector.core.model import Source
+    from inspector.core.session import Session
+
+    if name != "-":
+        return Session(resolve(name, Path.cwd()), project, window)
+    import shutil
+    import tempfile
+
+    # A session is read from its end, which a pipe does not allow.
+    folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+    with (copy := Path(folder, "standard input")).open("wb") as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+    return Session(Source(copy), project, window)
+
+
+def chronicle_and_snapshot(session: Session, at: int | None) -> tuple[Chronicle, Snapshot]:
+    """Now, or as of a call."""
+    from inspector.core.history.chronicle import Index
+    from inspector.core.history.past import Past
+
+    chronicle = Index(session.transcript).whole()
+    if at is None:
+        return chronicle, session.snapshot()
+    return chronicle.through(at), Past(session).snapshot(chronicle, at)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+
+
+def print_json(value: object) -> None:
+    # ASCII, so that no control character of the session's reaches a terminal.
+    click.echo(
+        json.dumps(value, indent=2 if sys.stdout.isatty() else None).replace("\x7f", "\\u007f")
+    )
+
+
+def say(message: str) -> None:
+    from inspector.display import clean
+
+    click.echo(clean(message), err=True)
