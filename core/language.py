@@ -50,7 +50,8 @@ _STANDING = re.compile(
     r"\b(?:never|always|must|(?:don['’]?t|do not|shouldn['’]t|should not) (?!know|think|see|have"
     r"|understand|like|get|need|care|worry|remember|want to|work|seem|really|mind|even|exist)"
     r"|make sure|be sure to|remember (?:to|that)|from now on|going forward|only (?:ever|use))"
-    r"|^(?:please )?(?:avoid|stop \w+ing|keep|use|prefer|stick|leave|no \w+ing)\b"
+    r"|^(?:please )?(?:avoid|stop \w+ing|keep|prefer|stick|leave|no \w+ing)\b"
+    r"|^(?:please )?use (?!th(?:at|is)\b|it\b|your\b|.{0,60}\b(?:to|when|if) )"
     r"|不要|不得|不准|不许|禁止|严禁|必须|务必|一律|一定要|始终|永远|记住|记得|以后|只能|只用|^别",
     re.I,
 )

@@ -102,7 +102,9 @@ def outlook(snapshot: Snapshot, signal: float | None, brevity: int = 0) -> list[
     if threshold := context.limits.compacts_at:
         calls = calls_until_compaction(context, total)
         when = (
-            f", about {plural(calls, 'call')} away" if calls and calls < 1000 and brevity < 2 else ""
+            f", about {plural(calls, 'call')} away"
+            if calls and calls < 1000 and brevity < 2
+            else ""
         )
         facts.append(
             f"compacts at {abbreviate(threshold)}{', due now' if total >= threshold else when}"

@@ -13,7 +13,6 @@ import click
 from inspector import display
 from inspector.core.clients.events import Cause
 from inspector.core.model import Finding, Json
-from inspector.core.text import one_line
 from inspector.core.tokens.ledger import spread
 from inspector.documents import Block, history
 from inspector.report import coloured
@@ -201,7 +200,11 @@ def _lines(blocks: Iterable[Block], most: int | None, margin: str = "") -> Itera
             [f"({len(lines) - most:,} more lines)"] if most and lines[most:] else []
         )
         for line in shown:
-            rows = [line] if len(line) <= _WIDTH else textwrap.wrap(one_line(line, 1_000), _WIDTH)
+            rows = (
+                [line]
+                if len(line) <= _WIDTH
+                else textwrap.wrap(line[:1_000], _WIDTH, subsequent_indent="  ")
+            )
             look = _COLOURS.get(block.look)
             for row in rows:
                 yield (

@@ -7,6 +7,8 @@ import asyncio
 import os
 import sys
 import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import resvg_py
@@ -37,15 +39,21 @@ async def shoot(pilot: Pilot[None], path: Path, *keys: str, item: str = "") -> N
     path.write_bytes(to_png(pilot.app.export_screenshot()))
 
 
+@asynccontextmanager
+async def watching(story: Story, size: tuple[int, int]) -> AsyncIterator[Pilot[None]]:
+    async with InspectorApp(Session(Source(story.session))).run_test(size=size) as pilot:
+        while not pilot.app.screen.headline.chronicle:
+            await pilot.pause(0.05)
+        yield pilot
+
+
 async def main(folder: Path, home: Path) -> None:
     story = Story(home)
-    for caption in story.steps():
+    for caption in (steps := story.steps()):
         if caption and "colleague" in caption:
             break
     for size in (FULL, SMALL):
-        async with InspectorApp(Session(Source(story.session))).run_test(size=size) as pilot:
-            while not pilot.app.screen.headline.chronicle:
-                await pilot.pause(0.05)
+        async with watching(story, size) as pilot:
             if size == SMALL:
                 await shoot(pilot, folder / "small.png", item="Read src/cart.ts")
                 continue
@@ -54,6 +62,13 @@ async def main(folder: Path, home: Path) -> None:
             await pilot.press("t", "1")
             await shoot(pilot, folder / "plan.png", "e", item="Bash npm install --verbose")
             await shoot(pilot, folder / "request.png", "3", "m", *"Fix the invoices next")
+    for _ in steps:
+        pass
+    for size, suffix in ((FULL, ""), (SMALL, "-small")):
+        async with watching(story, size) as pilot:
+            await shoot(pilot, folder / f"timeline{suffix}.png", "4")
+            question = "don't touch the db schema"
+            await shoot(pilot, folder / f"why{suffix}.png", "slash", *question, "enter")
 
 
 if __name__ == "__main__":

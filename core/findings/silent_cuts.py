@@ -8,6 +8,7 @@ from inspector.core.facts import MemoryFile
 from inspector.core.findings.scene import Scene
 from inspector.core.model import Evidence, Finding, Kind, Severity, facts_of
 from inspector.core.text import abbreviate, plural
+from inspector.core.tokens.counter import guess_tokens
 from inspector.core.tokens.ledger import has_fallen
 
 _OVERLAP = 200  # characters that place the cut in the file
@@ -39,17 +40,19 @@ def falls(scene: Scene) -> Iterator[Finding]:
         if not has_fallen(before, call) or before.adjusted != call.adjusted:
             continue
         fall, earlier = before.usage.input - call.usage.input, context.items[: before.start]
-        is_at_prompt = any(i.kind is Kind.PROMPT for i in context.items[before.end : call.start])
-        if is_at_prompt and any(item.kind is Kind.THINKING for item in earlier):
-            cause = "The model's earlier thinking, or old results, were probably dropped"
-        else:
+        held = (guess_tokens(item.text) for item in earlier if item.kind is Kind.RESULT)
+        if is_results := sum(held) >= fall // 2:
             cause = "Old results were probably cleared"
+            fix = "They may be gone though they are listed; have the agent fetch what it needs."
+        else:
+            cause = "Tools, reminders or the model's earlier thinking were probably dropped"
+            fix = "Nothing that was said seems to be affected."
         yield Finding(
             "fall",
-            Severity.MEDIUM if fall > before.usage.input // 5 else Severity.LOW,
+            Severity.MEDIUM if is_results else Severity.LOW,
             tuple(item.id for item in context.items[call.start - 1 : call.start]),
             f"The input fell from {abbreviate(before.usage.input)} to "
             f"{abbreviate(call.usage.input)} with no compaction. {cause}.",
-            "Older results may be gone though they are listed; have the agent fetch what it needs.",
+            fix,
             topic="fall",
         )

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import pairwise
 
-from inspector.core.clients.events import Change
+from inspector.core.clients.events import Break, Cause, Change
 from inspector.core.history.chronicle import Chronicle, Step
 from inspector.core.text import duration
-from inspector.core.tokens.ledger import has_fallen
 from inspector.core.tokens.prices import cost
 
 _SHORT_LIFE, _LONG_LIFE = timedelta(minutes=5), timedelta(hours=1)
@@ -31,35 +30,43 @@ class Miss:
 def misses_in(chronicle: Chronicle) -> dict[int, Miss]:
     """By call number."""
     steps = [step for step in chronicle.steps if step.call.usage.input]
-    cached = {s.call.model for s in steps if s.call.usage.cache_read or s.call.usage.cache_write}
+    reading = {step.call.model for step in steps if step.call.usage.cache_read}
+    writing = {step.call.model for step in steps if step.call.usage.cache_write}
     misses, life = {}, _SHORT_LIFE
     for before, step in pairwise(steps):
-        was, usage = before.call.usage, step.call.usage
+        was, usage, model = before.call.usage, step.call.usage, before.call.model
         if was.cache_write:
             life = _LONG_LIFE if was.cache_write_1h else _SHORT_LIFE
-        stored = was.cache_read + was.cache_write if was.cache_write else was.input
+        # A provider that does not report what it stores, stores all.
+        stored = (
+            was.cache_read + was.cache_write if model in writing else was.input * (model in reading)
+        )
         expected = min(stored, usage.input)
-        tokens = expected - usage.cache_read
-        if before.call.model in cached and tokens > max(_SMALLEST_MISS, expected * _SMALLEST_SHARE):
-            cause = _cause(chronicle, before, step, life)
+        tokens, end = expected - usage.cache_read, _break_between(chronicle, before, step)
+        is_same_conversation = not end or end.cause is not Cause.OTHER_THREAD
+        if is_same_conversation and tokens > max(_SMALLEST_MISS, expected * _SMALLEST_SHARE):
+            cause = _cause(before, step, end, life)
             misses[step.number] = Miss(*cause, tokens, _price(step, tokens))
     return misses
 
 
-def _cause(chronicle: Chronicle, before: Step, step: Step, life: timedelta) -> tuple[str, str]:
+def _break_between(chronicle: Chronicle, before: Step, step: Step) -> Break | None:
+    return chronicle.eras[before.era].end if step.era != before.era else None
+
+
+def _cause(before: Step, step: Step, end: Break | None, life: timedelta) -> tuple[str, str]:
     """Of several, the one that spoils the most of the cache."""
     if before.call.model != step.call.model:
         return "model", f"the model changed to {step.call.model}"
     if before.call.time and step.call.time and (idle := step.call.time - before.call.time) > life:
         return "idle", f"it expired in a pause of {duration(idle)}"
     changes = [change for change in _CHANGES if change in step.changes]
-    end = chronicle.eras[before.era].end if step.era != before.era else None
     if end and changes in ([], [Change.RESUME]):
         return "history", f"the history changed ({end.cause})"
     if changes:
         return changes[0].value, _CHANGES[changes[0]]
-    if has_fallen(before.call, step.call):
-        return "history", "the history changed (something was cleared from it)"
+    if step.call.usage.input < before.call.usage.input:
+        return "history", "the history changed (something was taken out of it)"
     return "unknown", "the file does not show why"
 
 

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from inspector.core import language
+from inspector.core.clients.events import Cause
 from inspector.core.facts import FileEdit, FileRead, FileWrite, UserWords
 from inspector.core.history.chronicle import Era
 from inspector.core.model import Context, Fidelity, Item, Kind, Section, facts_of
 from inspector.core.session import Snapshot
 
-_FEWEST_TERMS = 2
+_FEWEST_TERMS = 3
 _GIST = 0.6  # a summary may spread what one sentence said over several
 _RENEWED = (Section.SYSTEM, Section.TOOLS, Section.ENVIRONMENT)  # the client adds these again
 _MOST_LISTED = 12
+_SMALLEST_LOSS = 100  # tokens; a slash command that was left behind is no news
 
 
 class Fate(StrEnum):
@@ -50,6 +52,15 @@ class Losses:
     largest: tuple[Piece, ...]  # of each fate
 
     @property
+    def is_worth_showing(self) -> bool:
+        is_compaction = self.era.end is not None and self.era.end.cause is Cause.COMPACTION
+        return (
+            is_compaction
+            or self.tokens[Fate.LOST] >= _SMALLEST_LOSS
+            or any(said.fate is Fate.LOST for said in self.words)
+        )
+
+    @property
     def lost_instructions(self) -> int:
         return sum(said.is_instruction and said.fate is Fate.LOST for said in self.words)
 
@@ -62,7 +73,7 @@ class _Remainder:
     """What the next call was sent."""
 
     def __init__(self, items: Sequence[Item], old: Context, has_call: bool) -> None:
-        self._texts = {item.text for item in items}
+        self._texts = {item.text or item.id for item in items}
         self._memory = {item.label for item in items if item.kind is Kind.MEMORY}
         self._has_call = has_call
         known = {(item.id, item.text) for item in old.items}
@@ -84,7 +95,7 @@ class _Remainder:
         return Fate.SUMMARISED if language.likeness(wanted, self._terms) >= _GIST else self._absent
 
     def fate_of(self, item: Item) -> Fate:
-        if item.text in self._texts and item.text:
+        if (item.text or item.id) in self._texts:
             return Fate.KEPT
         if item.kind is Kind.MEMORY:
             if item.label in self._memory:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from inspector.core.clients.events import Cause
 from inspector.core.history.cache import Miss, misses_in
 from inspector.core.history.chronicle import Chronicle, Era, Step
-from inspector.core.history.losses import Fate, Losses, losses_of
+from inspector.core.history.losses import Losses, losses_of
 from inspector.core.model import Fidelity, Finding, Kind, Section
 from inspector.core.session import Session, Snapshot, measure
-from inspector.core.tokens.counter import guess_tokens
 from inspector.core.tokens.ledger import Ledger, has_fallen, spread
 
 Sections = Mapping[Section, int]
@@ -93,11 +93,16 @@ class TimelineReader:
             sections |= self._sections.get(era, {})
         misses, steps = misses_in(chronicle), chronicle.steps
         points = tuple(
-            Point(step, sections.get(step.number, {}), misses.get(step.number), _fall(before, step))
+            Point(
+                step,
+                sections.get(step.number, {}),
+                misses.get(step.number),
+                _fall(chronicle, before, step),
+            )
             for before, step in zip((*steps[:1], *steps), steps, strict=False)
         )
         read = [self._losses[era] for era in past if era in self._losses]
-        losses = tuple(loss for loss in read if sum(loss.tokens.values()) > loss.tokens[Fate.KEPT])
+        losses = tuple(loss for loss in read if loss.is_worth_showing)
         entered, start = dict[str, int](), 0
         for number, call in chronicle.places(now, present.context).items():
             entered |= {item.id: number for item in present.context.items[start : call.start]}
@@ -105,13 +110,14 @@ class TimelineReader:
         return Timeline(chronicle, points, losses, entered, (len(read) + 1) / (len(past) + 1))
 
     def _snapshot(self, era: Era) -> Snapshot:
-        """Each step's size is the provider's; running the tokenizer would only refine its parts."""
         assert era.end
-        return measure(self._session.context_until(era.end.moment), Ledger(guess_tokens), True)
+        return measure(self._session.context_until(era.end.moment), Ledger())
 
 
-def _fall(before: Step, step: Step) -> int:
-    is_explained = before.era != step.era or step.changes
+def _fall(chronicle: Chronicle, before: Step, step: Step) -> int:
+    era = chronicle.eras[step.era]
+    may_be_for_summary = step.number == era.last and era.end and era.end.cause is Cause.COMPACTION
+    is_explained = before.era != step.era or step.changes or may_be_for_summary
     if is_explained or not has_fallen(before.call, step.call):
         return 0
     return before.call.usage.input - step.call.usage.input

@@ -17,6 +17,7 @@ from inspector.core.trace.matching import Match, Matcher
 
 _AGREES = re.compile(r"\W*(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|y)\b|\W*(?:可以|好|行)", re.I)
 _RESTATE = "Say it again in your next prompt"
+_CLEARED = Verdict.CLEARED, "it was replaced by a placeholder", "Run the tool again."
 _DEPARTURES = {
     Cause.COMPACTION: (
         Verdict.COMPACTED,
@@ -29,7 +30,7 @@ _DEPARTURES = {
         "a record with a missing parent cut off all before it",
         f"{_RESTATE}, or resume a copy of the file from before the damage.",
     ),
-    Cause.EDIT: (Verdict.CLEARED, "it was replaced by a placeholder", "Run the tool again."),
+    Cause.EDIT: (Verdict.CLEARED, "the client rewrote the history without it", f"{_RESTATE}."),
     Cause.OTHER_THREAD: (
         Verdict.NEVER_SENT,
         "that was another conversation in the same log",
@@ -110,7 +111,7 @@ class Lifelines:
         for _, fact in facts_of([item], Withheld):
             match = self._match(item, fact.text or self._side_file(fact.path))
             if match and fact.is_cleared:
-                account, remedy = _DEPARTURES[Cause.EDIT][1:]
+                account, remedy = _CLEARED[1:]
                 account = f"It was in {place_of(item)}, but {account}."
                 hit = Hit(Verdict.CLEARED, match, place_of(item), account, remedy, item)
                 yield replace(hit, time=item.time, successor=item.text)
@@ -134,7 +135,7 @@ def _departed(hit: Hit, left: int, departure: Break, after: Context) -> Hit:
     if departure.cause is not Cause.COMPACTION:
         successors = []
     if stubs := [i for i in after.items if i.id == hit.item.id and i.kind is Kind.RESULT]:
-        (fate, what, remedy), successors = _DEPARTURES[Cause.EDIT], stubs
+        (fate, what, remedy), successors = _CLEARED, stubs
     elif fate is Verdict.COMPACTED and is_opaque(after):
         fate, what = Verdict.UNKNOWN, "a compaction put an encrypted summary in its place"
         what += ", which may or may not keep it"

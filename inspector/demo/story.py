@@ -137,7 +137,7 @@ class Story:
         self._read("src/invoices.ts")
         yield None
         agent.reply("I added `vat_rate` to the orders table, and invoices will print it.")
-        yield "So it edited db/schema.sql. Press 3: the next request says nothing against that."
+        yield "So it edited db/schema.sql. Press / and ask why: type “never edit the schema”."
 
 
 def _commit(project: Path) -> str | None:

@@ -22,6 +22,12 @@ _NAMES = {
 }
 _TRIGGERS = {"auto": "an automatic compaction", "manual": "a manual compaction"}
 _LOOKS = {Fate.LOST: "danger", Fate.UNKNOWN: "warning", Fate.SUMMARISED: "text", Fate.KEPT: "good"}
+_TITLES = {
+    Fate.LOST: "Lost, largest first",
+    Fate.UNKNOWN: "Not known",
+    Fate.SUMMARISED: "Summarised: the summary names it, and the text is gone",
+    Fate.KEPT: "Kept whole",
+}
 _MOST_WORDS, _MOST_ITEMS = 12, 25
 
 
@@ -102,7 +108,7 @@ def about_losses(losses: Losses) -> Iterator[Block]:
     for fate in Fate:
         if pieces := [piece for piece in losses.largest if piece.fate is fate]:
             yield GAP
-            yield Block(f"{fate.capitalize()}, largest first", "heading")
+            yield Block(_TITLES[fate], "heading")
             yield Block("\n".join(_row(piece.tokens, piece.label) for piece in pieces))
 
 

@@ -1,5 +1,6 @@
 """A column for each call, stacked by section, over a line of marks and one of numbers."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,12 +15,13 @@ from textual.widget import Widget
 from inspector.core.history.timeline import Point
 from inspector.core.model import Section
 from inspector.core.text import abbreviate
+from inspector.core.tokens.ledger import spread
 from inspector.display import SECTION_LETTERS, SECTION_NAMES
 from inspector.theme import Palette, palette_of
-from inspector.widgets.bar_cells import Cell, Run, cells_of
 from inspector.widgets.lines import strip_of
 
 Mark = tuple[int, str, str]  # its rank, its sign and its colour
+Cell = tuple[Section, Section | None, int]  # below, above, and the eighths of the first
 
 _RISING = " ▁▂▃▄▅▆▇█"
 _MARGIN = 6
@@ -57,20 +59,28 @@ class CallChart(Widget):
         ]
         self._top = max((point.tokens for point in self._points), default=0)
         self._cells = [
-            cells_of(self._runs(self._points[self._tallest(column)]), height)
-            for column in self._columns
+            self._stack(self._points[self._tallest(column)], height) for column in self._columns
         ]
         self.refresh()
 
     def _tallest(self, column: range) -> int:
         return max(column, key=lambda place: self._points[place].tokens)
 
-    def _runs(self, point: Point) -> list[Run]:
+    def _stack(self, point: Point, height: int) -> list[Cell]:
+        """From the bottom. A cell has two colours, which go to the two that fill most of it."""
         sections = point.sections or {Section.UNLOGGED: point.tokens}
-        # A sliver would take an eighth of a cell from the scale, which is a lot in a few rows.
-        least = self._top // (16 * max(1, self.size.height - 2))
-        runs = [Run(sections[s], s) for s in SECTION_NAMES if sections.get(s, 0) > least]
-        return [*runs, Run(self._top - sum(run.tokens for run in runs), state="free")]
+        filled = max(1, round(point.tokens * height * 8 / max(1, self._top)))
+        shares = spread(filled, [sections.get(section, 0) for section in SECTION_NAMES])
+        owners = [name for name, n in zip(SECTION_NAMES, shares, strict=True) for _ in range(n)]
+        cells: list[Cell] = []
+        for inside in (owners[start : start + 8] for start in range(0, filled, 8)):
+            largest = [section for section, _ in Counter(inside).most_common(2)]
+            if len(inside) < 8:
+                cells.append((largest[0], None, len(inside)))
+            else:
+                low, high = min(largest, key=inside.index), max(largest, key=inside.index)
+                cells.append((low, high, inside.index(high) or 8))
+        return cells
 
     def render_line(self, y: int) -> Strip:
         palette, (width, height) = palette_of(self), self.size
@@ -86,19 +96,13 @@ class CallChart(Widget):
         return strip.adjust_cell_length(width, self.rich_style)
 
     def _segment(self, cell: Cell | None, is_chosen: bool, palette: Palette) -> Segment:
-        if cell is None:
-            return Segment(" ")
+        low, high, eighths = cell or (None, None, 0)
         if self.app.no_color:
-            section = (cell.left if cell.eighths >= 4 else cell.right).section
+            section = low if eighths >= 4 else high
             return Segment(SECTION_LETTERS[section] if section else " ", Style(reverse=is_chosen))
         empty = palette.faint if is_chosen else palette.background
-        low, high = (
-            palette.sections[run.section] if run.section else empty
-            for run in (cell.left, cell.right)
-        )
-        return Segment(
-            " " if low == high else _RISING[cell.eighths], Style(color=low, bgcolor=high)
-        )
+        ink, paper = (palette.sections[section] if section else empty for section in (low, high))
+        return Segment(" " if low == high else _RISING[eighths], Style(color=ink, bgcolor=paper))
 
     def _mark_line(self, palette: Palette) -> Text:
         line, before = Text(), None

@@ -8,6 +8,7 @@ from functools import partial
 from inspector.core.clients.api_log.exchanges import Exchange
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
 from inspector.core.clients.common.entries import Entry, EntryConversation, Meaning
+from inspector.core.loose import text_at
 from inspector.core.model import Call, Context, Fidelity, Json, Kind, Section, item_id
 from inspector.core.text import plural
 from inspector.core.wire import anthropic, chat
@@ -28,6 +29,7 @@ class Trace:
     messages: tuple[str, ...]  # digests, which ignore cache markers
     tools: tuple[str, ...]
     system: str  # a digest
+    thread: str  # if the program names it
     call: Call
 
 
@@ -36,7 +38,9 @@ def trace_of(exchange: Exchange) -> Trace:
     digests = tuple(_digest(shape.read_message(raw)) for raw in exchange.body[shape.KEY])
     call = Call(item_id("".join(digests)), exchange.model, exchange.time, exchange.usage)
     tools = tuple(tool.name for tool in shape.read_tools(exchange.body))
-    return Trace(digests, tools, item_id("".join(shape.read_system(exchange.body))), call)
+    system = item_id("".join(shape.read_system(exchange.body)))
+    named = text_at(exchange.body, "client_metadata", "thread_id")
+    return Trace(digests, tools, system, named or text_at(exchange.body, "prompt_cache_key"), call)
 
 
 def _digest(message: Message) -> str:

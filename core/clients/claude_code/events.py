@@ -90,10 +90,14 @@ class Events(LogEvents):
             row, _ = parse_row(record, 0)
             if row and (call := call_of(row, as_reported=True)):
                 yield Called(call, end, billed_usage(row))
+            elif row and row.reply_id:  # the client's own reply, to a session that was cut off
+                yield Change.RESUME
         elif kind == "attachment":
             yield from self._of_attachment(record.get("attachment"))
         elif agent := text_at(record, "toolUseResult", "agentId"):
             self._agents.append(agent)
+        elif kind == "user" and _loads_tools(record):
+            yield Change.TOOLS
 
     def _of_attachment(self, payload: object) -> Iterator[Event]:
         if text_at(payload, "type") == "prompt_snapshot":
@@ -111,3 +115,8 @@ def _is_prompt(record: Json) -> bool:
     blocks = list_at(record, "message", "content")
     has_result = any(value_at(block, "type") == "tool_result" for block in blocks)
     return not has_result and not record.get("isMeta")
+
+
+def _loads_tools(record: Json) -> bool:
+    results = (list_at(block, "content") for block in list_at(record, "message", "content"))
+    return any(value_at(part, "type") == "tool_reference" for parts in results for part in parts)

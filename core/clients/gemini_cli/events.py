@@ -7,7 +7,7 @@ from inspector.core.clients.common.log import LogEvents
 from inspector.core.clients.events import Break, Called, Cause, Event, Moment
 from inspector.core.clients.gemini_cli.entries import SNAPSHOT, call_of, parts_of
 from inspector.core.jsonl import open_lines
-from inspector.core.loose import list_at, text_at, time_at, value_at
+from inspector.core.loose import list_at, text_at, texts_at, time_at, value_at
 from inspector.core.model import Json, Source
 from inspector.core.paths import is_plain_name
 
@@ -19,6 +19,7 @@ class Events(LogEvents):
         self._calls: set[str] = set()
         self._messages: set[str] = set()
         self._summaries: set[str] = set()
+        self._last = ""
         self._is_compressing = False  # the summary is appended before the old messages go
 
     def subagents(self) -> Iterator[Source]:
@@ -54,7 +55,15 @@ class Events(LogEvents):
         elif is_dropping and self._is_compressing:
             self._is_compressing = False
         elif is_dropping:
-            yield Break(Cause.REWIND, start, time)
+            # Masking and resuming also merge or drop a message, but a rewind takes the last.
+            is_last_kept = (
+                self._last in identities
+                if rewritten is not None
+                else "$patch" in record
+                and self._last not in texts_at(record, "$patch", "removeIds")
+            )
+            yield Break(Cause.EDIT if is_last_kept else Cause.REWIND, start, time)
+        self._last = text_at(messages[-1], "id") or self._last if messages else ""
         for message in messages:
             yield from self._call_in(message, end)
 

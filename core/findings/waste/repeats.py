@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from inspector.core import paths
-from inspector.core.facts import FileRead, MemoryFile
+from inspector.core.facts import FileEdit, FileRead, FileWrite, MemoryFile
 from inspector.core.findings.scene import Scene
 from inspector.core.findings.waste import waste
 from inspector.core.model import Fidelity, Finding, Item, Kind
@@ -31,7 +31,7 @@ def detect(scene: Scene) -> Iterator[Finding]:
                 needless[paths.shorten(shown[0].path, context.folder)].append(item)
             else:
                 later.append(content)
-        elif item.text in texts and len(item.text) >= _SHORTEST:
+        elif item.text in texts and len(item.text) >= _SHORTEST and not _is_receipt(item):
             needless[one_line(item.label, 50)].append(item)
         texts.add(item.text)
     for name, items in needless.items():
@@ -42,6 +42,10 @@ def detect(scene: Scene) -> Iterator[Finding]:
             message = f"{name} is in the context {times}, at {abbreviate(tokens)} tokens extra."
             fix = "Evict the older copies; the newest has all that they hold."
             yield waste("repeated", name, noise, scene.snapshot.budget.total, message, fix)
+
+
+def _is_receipt(item: Item) -> bool:
+    return any(isinstance(fact, FileEdit | FileWrite) for fact in item.facts)
 
 
 def _content_of(shown: FileRead | MemoryFile) -> str:
