@@ -83,7 +83,7 @@ async def app(agent: SessionWriter | Writer) -> dict[str, float]:
     async with inspector.run_test(size=(160, 45)):
         times = {"app: first screen, after imports": await until(lambda: True, start)}
         screen, moves, appends = inspector.screen, [], []
-        await until(lambda: screen.headline.spending, start)
+        await until(lambda: screen.headline.chronicle, start)
         for number in range(20):
             agent.user(text := f"Prompt {number}")
             appends.append(

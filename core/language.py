@@ -61,6 +61,7 @@ _DESCRIPTION = re.compile(
     r"|\bmust (?:be (?:a|an|the|some\w*)|have)\b|[?？]$|[{}=]|\w\(",
     re.I,
 )
+_NAME = re.compile(r"(?<![\w./])[A-Za-z]\w{1,80}(?:[._/]\w{2,80}){1,12}", re.A)
 _FENCED = re.compile(r"^ {0,8}```.*?(?:^ {0,8}```|\Z)", re.S | re.M)
 
 
@@ -70,7 +71,10 @@ def sentences(text: str) -> Iterator[re.Match[str]]:
 
 def prose_in(text: str) -> list[str]:
     """The sentences outside code blocks, without their bullets."""
-    found = (match[0].lstrip("-*•># ").strip() for match in sentences(_FENCED.sub("", text)))
+    found = (
+        match[0].replace("**", "").lstrip("-*•># ").strip()
+        for match in sentences(_FENCED.sub("", text))
+    )
     return [sentence for sentence in found if any(map(str.isalpha, sentence))]
 
 
@@ -98,7 +102,7 @@ def places(text: str, part: str) -> Iterator[int]:
 
 def squeezed(text: str) -> str:
     """For comparing texts where case and spacing do not matter."""
-    return "".join(text.lower().split())
+    return "".join(text.lower().replace("**", "").split())
 
 
 def is_latin(text: str) -> bool:
@@ -126,6 +130,12 @@ def terms(text: str) -> list[str]:
     return [NO if negation else _term(word) for negation, word in found if word not in _FILLER]
 
 
+def names_in(text: str) -> set[str]:
+    """The most telling term of each file name and identifier."""
+    parts = (terms(name.rpartition("/")[2]) for name in _NAME.findall(text))
+    return {max(found, key=len) for found in parts if found}
+
+
 def spellings(term: str) -> list[str]:
     """One of these is in any text that has the term."""
     return [stem for stem, same in _SAME.items() if same == term] or [term]
@@ -137,7 +147,7 @@ def share_found(wanted: Sequence[str], found: Set[str]) -> float:
     return len(own & found) / len(own) if own else 0.0
 
 
-def likeness(wanted: Sequence[str], found: Sequence[str]) -> float:
+def likeness(wanted: Sequence[str], found: Sequence[str], names: Set[str] = frozenset()) -> float:
     """How well some stretch of `found` says what `wanted` does, from 0 to 1."""
     own = set(wanted) - {NO}
     if not own or (own.isdisjoint(found) and len(own) > 1):
@@ -150,8 +160,8 @@ def likeness(wanted: Sequence[str], found: Sequence[str]) -> float:
         score = len(seen) / len(own)
         if score > best:
             around = found[max(0, start - 2) : stretch[-1][0] + 3]
-            # Another number, or the opposite sense, is another statement.
-            is_other = any(term[0].isdigit() for term in own - seen) or (
+            # Another number or name, or the opposite sense, is another statement.
+            is_other = any(term[0].isdigit() or term in names for term in own - seen) or (
                 _is_negative(wanted) != _is_negative(around) and (NO in wanted) != (NO in around)
             )
             best = max(best, score * 0.6 if is_other else score)

@@ -18,8 +18,9 @@ class Compaction:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    stubs: Mapping[str, str] = field(default_factory=dict)  # what each evicted item becomes
+    stubs: Mapping[str, str] = field(default_factory=dict)  # the text that each item becomes
     compaction: Compaction | None = None
+    restored: tuple[str, ...] = ()  # each is added at the end, as a message of the user's
 
     def within(self, context: Context) -> "Plan":
         """Without the parts that a rewind or the agent's own compaction has overtaken."""
@@ -29,7 +30,8 @@ class Plan:
         return Plan(
             {key: text for key, text in self.stubs.items() if key in items},
             compaction if compaction and compaction.first_kept_call in calls else None,
+            self.restored,
         )
 
     def __len__(self) -> int:
-        return len(self.stubs) + (self.compaction is not None)
+        return len(self.stubs) + (self.compaction is not None) + len(self.restored)

@@ -50,7 +50,7 @@ def grouped(findings: Iterable[Finding]) -> Iterator[Finding]:
 def _group(parts: tuple[Finding, ...]) -> Finding:
     first, tokens = parts[0], sum(part.tokens for part in parts)
     message = f"{len(parts):,} {_GROUPS[first.topic]}"
-    message += f" ({abbreviate(tokens)} tokens)" if tokens else ""
+    message += f", at {abbreviate(tokens)} tokens" if first.kind == "waste" else ""
     if subjects := [part.subject for part in parts if part.subject]:
         message += f": {listed(subjects)}"
     items = tuple(dict.fromkeys(item for part in parts for item in part.items))

@@ -43,7 +43,7 @@ class Matcher:
         if len(query) > _LONGEST_QUERY:
             raise InspectorError("That is too long to look for; give a sentence or two of it.")
         self.query = query
-        self.terms = language.terms(query)
+        self.terms, self._names = language.terms(query), language.names_in(query)
         self._longest = sorted(pieces, key=len)[-2:]
         self._exact = re.compile(_pattern(pieces))
         self._probes = [
@@ -104,7 +104,9 @@ class Matcher:
             spans.append((0, len(stretch)))
         for first, last in spans:
             passage = stretch[first:last]
-            if (likeness := language.likeness(self.terms, language.terms(passage))) >= _NEAREST:
+            if (
+                likeness := language.likeness(self.terms, language.terms(passage), self._names)
+            ) >= _NEAREST:
                 yield Match(likeness, False, passage, start + first, passage)
 
 

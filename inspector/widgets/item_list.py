@@ -63,6 +63,7 @@ class ItemList(RowList):
     def select(self, item_id: str) -> None:
         self.show_as(self.order, None)
         self.move_to(self._row_of(item_id, self.cursor))
+        self.call_after_refresh(self.reveal_cursor)  # it may have been hidden until now
 
     def _row_of(self, item_id: str | None, otherwise: int) -> int:
         rows = (row for row, place in enumerate(self._places) if self.item_at(place).id == item_id)
