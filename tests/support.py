@@ -2,11 +2,13 @@ import json
 import subprocess
 import sys
 
+from inspector.commands.common import chronicle_and_snapshot
 from inspector.core.findings.review import Reviewer
 from inspector.core.history.chronicle import Index
 from inspector.core.model import Source
 from inspector.core.session import Session
 from inspector.core.settings import Settings
+from inspector.core.trace.why import why
 
 LOG = "".join(f"step {number} finished without a warning\n" for number in range(300))
 
@@ -30,6 +32,13 @@ def review_of(agent, **settings):
 
 def chronicle_of(agent):
     return Index(session_of(agent).transcript).whole()
+
+
+def answer_of(agent, text, at=None):
+    session = session_of(agent)
+    chronicle, snapshot = chronicle_and_snapshot(session, at)
+    review = Reviewer(Settings()).review(snapshot, None if at else session.new_workspace())
+    return why(text, session, chronicle, snapshot, review, bool(at))
 
 
 def findings_of(agent, kind, **settings):
