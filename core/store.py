@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 # Each leads from one version to the next. A released one never changes.
 _MIGRATIONS = (
     "CREATE TABLE dismissed (project TEXT, finding TEXT, PRIMARY KEY (project, finding))",
+    "CREATE TABLE pins (session TEXT, text TEXT)",
+    "CREATE TABLE forks (session TEXT PRIMARY KEY, parent TEXT, path TEXT, made TEXT)",
+    "CREATE TABLE originals (reference TEXT PRIMARY KEY, label TEXT, text TEXT)",
 )
 
 
@@ -26,13 +29,7 @@ def store_path() -> Path:
 
 
 def dismissed_in(project: str) -> frozenset[str]:
-    with _reading("dismissed") as store:
-        query = "SELECT finding FROM dismissed WHERE project = ?"
-        return (
-            frozenset(row[0] for row in store.execute(query, (_key(project),)))
-            if store
-            else frozenset()
-        )
+    return frozenset(row[0] for row in _rows("dismissed", "finding", "project", project))
 
 
 def set_dismissed(project: str, findings: Iterable[str], is_dismissed: bool) -> None:
@@ -42,22 +39,55 @@ def set_dismissed(project: str, findings: Iterable[str], is_dismissed: bool) -> 
         else "DELETE FROM dismissed WHERE project = ? AND finding = ?"
     )
     with _writing() as store:
-        store.executemany(statement, ((_key(project), finding) for finding in findings))
+        store.executemany(statement, ((_storable(project), finding) for finding in findings))
 
 
-def _key(text: str) -> str:
+def pins_of(session: str) -> tuple[str, ...]:
+    return tuple(row[0] for row in _rows("pins", "text", "session", session))
+
+
+def set_pins(session: str, pins: Iterable[str]) -> None:
+    with _writing() as store:
+        store.execute("DELETE FROM pins WHERE session = ?", (_storable(session),))
+        store.executemany("INSERT INTO pins VALUES (?, ?)", ((_storable(session), _storable(p)) for p in pins))
+
+
+def keep_originals(originals: Iterable[tuple[str, str, str]]) -> None:
+    """Each is a reference, a label and a text."""
+    with _writing() as store:
+        rows = (tuple(map(_key, row)) for row in originals)
+        store.executemany("INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", rows)
+
+
+def original(reference: str) -> tuple[str, str] | None:
+    """Its label and text."""
+    rows = _rows("originals", "label, text", "reference", reference)
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
+def record_fork(session: str, parent: str, path: Path) -> None:
+    with _writing() as store:
+        statement = "INSERT OR REPLACE INTO forks VALUES (?, ?, ?, datetime('now'))"
+        store.execute(statement, tuple(map(_key, (session, parent, str(path)))))
+
+
+def parent_of(session: str) -> str | None:
+    return next((row[0] for row in _rows("forks", "parent", "session", session)), None)
+
+
+def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()  # SQLite takes no lone surrogate
 
 
-@contextmanager
-def _reading(table: str) -> Iterator[Connection | None]:
-    """None until that table is first written: looking at a session creates nothing."""
+def _rows(table: str, columns: str, key: str, value: str) -> list[tuple[str, ...]]:
+    """Empty until that table is first written: looking at a session creates nothing."""
     if not store_path().is_file():
-        yield None
-        return
+        return []
     with _connection("ro") as store:
-        found = store.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-        yield store if found else None
+        if not store.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
+            return []
+        query = f"SELECT {columns} FROM {table} WHERE {key} = ? ORDER BY rowid"
+        return store.execute(query, (_storable(value),)).fetchall()
 
 
 @contextmanager

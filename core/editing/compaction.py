@@ -1,101 +1,128 @@
-"""Compacting: the last rounds stay whole, and what came before shrinks."""
+"""The strategies with a fixed shape. `fitting` has the one that weighs each item."""
 
-from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from inspector.core.editing.eviction import obstacle, stub_for
-from inspector.core.editing.outcome import outcome_of
-from inspector.core.editing.plan import Compaction, Plan
-from inspector.core.editing.summary import summarise
+from inspector.core.editing.operations import LIMIT, ObstacleError, Workbench
+from inspector.core.editing.plan import Compaction, Operation, Plan
+from inspector.core.editing.roles import Role
+from inspector.core.editing.summary import CAP, Summariser
 from inspector.core.errors import InspectorError
-from inspector.core.facts import MemoryFile, UserWords
+from inspector.core.facts import MemoryFile
 from inspector.core.model import Call, Item, Kind, Section, facts_of
-from inspector.core.session import Snapshot
 from inspector.core.text import plural
 
 KEPT_ROUNDS = 3
+STANDING = (Section.SYSTEM, Section.TOOLS, Section.MEMORY, Section.USER)
 
-_STANDING = (Section.SYSTEM, Section.TOOLS, Section.MEMORY, Section.USER)
+_REDUCED_ROUNDS, _CONCLUDED_ROUNDS = 10, 20
+_FETCHED = (Section.RETRIEVED, Section.TOOL_RESULTS)
 
 
-def compact(plan: Plan, snapshot: Snapshot, rounds: int = KEPT_ROUNDS) -> Plan:
-    """Replace all before the last `rounds` with a summary. Memory and the current prompt stay."""
-    context = snapshot.context
-    first_kept = _first_kept(snapshot, rounds)
-    old = context.items[: first_kept.start]
-    carried = _standing(old)
-    replaced = [item for item in old if item.id not in carried]
+@dataclass(frozen=True, slots=True)
+class Terms:
+    keep: int = KEPT_ROUNDS  # rounds that stay whole
+    cap: int = CAP  # of the summary
+
+
+def summary(plan: Plan, bench: Workbench, terms: Terms, recent: int = 0) -> Plan:
+    """All before the last rounds becomes one summary. Memory and the current prompt stay."""
+    context, first_kept = bench.snapshot.context, _first_kept(bench, terms.keep)
+    carried, replaced = _split_before(bench, first_kept)
     if not any(item.kind in (Kind.REPLY, Kind.CALL, Kind.SUMMARY) for item in replaced):
-        raise InspectorError(
-            f"There is nothing to compact before the last {plural(rounds, 'round')}."
-        )
-    summary = summarise(replaced, context.folder, frozenset(plan.stubs))
-    return replace(
-        plan, compaction=Compaction(first_kept.id, summary, carried, snapshot.budget.total)
-    )
+        rounds = plural(terms.keep, "round")
+        raise InspectorError(f"There is nothing to compact before the last {rounds}.")
+    gone = {item.id for item in replaced}
+    plan = plan.keeping(*(diff for base, diff in bench.bases(plan).items() if base in gone))
+    text = Summariser(bench.roles, context.folder, plan, terms.cap).summary(replaced, recent)
+    total = bench.snapshot.budget.total
+    return replace(plan, compaction=Compaction(first_kept.id, text, carried, total))
 
 
-def clear_results(plan: Plan, snapshot: Snapshot, rounds: int = KEPT_ROUNDS) -> Plan:
-    """Evict the tool results before the last `rounds`, and nothing else."""
-    old = snapshot.context.items[: _first_kept(snapshot, rounds).start]
-    stubs = {
-        item.id: stub_for(item, size)
-        for item, size in zip(old, snapshot.budget.sizes, strict=False)
-        if item.kind is Kind.RESULT
-        and item.section is not Section.TOOLS
-        and not any(facts_of([item], UserWords))
-        and not obstacle(snapshot, item, size)
+def micro(plan: Plan, bench: Workbench, terms: Terms) -> Plan:
+    """Evicts the tool results before the last rounds, and nothing else."""
+    changes = {
+        item.id: (Operation.EVICT, text)
+        for item in _results(plan, bench, terms.keep, len(bench.items))
+        for _, text in options(bench, item, (Operation.EVICT,))
     }
-    if not stubs:
-        raise InspectorError(
-            f"No result before the last {plural(rounds, 'round')} is worth evicting."
-        )
-    return replace(plan, stubs={**plan.stubs, **stubs})
+    if not changes:
+        rounds = plural(terms.keep, "round")
+        raise InspectorError(f"No result before the last {rounds} is worth evicting.")
+    return plan.changing(changes)
 
 
-def fit(shrink: Callable[[Plan, Snapshot, int], Plan], snapshot: Snapshot, target: int) -> Plan:
-    """The plan that keeps the most rounds whole and still comes to `target` tokens or fewer."""
-    if snapshot.budget.total <= target:
-        raise InspectorError(f"The context is {snapshot.budget.total:,} tokens, within {target:,}.")
-    smallest = outcome_of(shrink(Plan(), snapshot, 1), snapshot).after.budget
-    if smallest.total > target:
-        fixed = sum(smallest.sections[section] for section in (*_STANDING, Section.UNLOGGED))
-        raise InspectorError(
-            f"The least that this strategy reaches is {smallest.total:,} tokens, of which "
-            f"{fixed:,} are the system prompt, tools, memory, current prompt and unlogged text."
-        )
-
-    def is_too_large(rounds: int) -> bool:
-        try:
-            return (
-                outcome_of(shrink(Plan(), snapshot, rounds), snapshot).after.budget.total > target
-            )
-        except InspectorError:  # so many rounds are kept that nothing changes
-            return True
-
-    most = bisect_left(range(1, len(snapshot.context.calls) + 1), True, key=is_too_large)
-    return shrink(Plan(), snapshot, max(1, most))
+def tiered(plan: Plan, bench: Workbench, terms: Terms) -> Plan:
+    """Whole rounds, then rounds with reduced results, then their conclusions, then a summary."""
+    before, reduced = plan, max(terms.keep, _REDUCED_ROUNDS)
+    with suppress(InspectorError):  # there may be no older rounds
+        plan = summary(plan, bench, replace(terms, keep=reduced), _CONCLUDED_ROUNDS)
+    ways = (Operation.EXTRACT, Operation.NARROW, Operation.TRIM)
+    for item in _results(plan, bench, terms.keep, reduced):
+        if change := next(options(bench, item, ways), None):
+            plan = plan.changing({item.id: change})
+    if plan == before:
+        raise InspectorError(f"Nothing before the last {plural(terms.keep, 'round')} would shrink.")
+    return plan
 
 
-def _first_kept(snapshot: Snapshot, rounds: int) -> Call:
-    calls = [
-        call for call in snapshot.context.calls if not call.carried_over and call.end > call.start
+def options(
+    bench: Workbench, item: Item, ways: tuple[Operation, ...], limit: int = LIMIT
+) -> Iterator[tuple[Operation, str]]:
+    """Those that a strategy may use on the item, with their texts."""
+    role = bench.roles.of(item)
+    for operation in ways:
+        if role is Role.FILE_IN_HAND or (role is Role.OPEN_ERROR and operation is Operation.EVICT):
+            continue
+        with suppress(ObstacleError):
+            yield operation, bench.text(operation, item, limit)
+
+
+def changeable(plan: Plan, bench: Workbench) -> list[Item]:
+    """What a strategy may shorten: not the user's words, pins, or what the plan already has."""
+    spoken_for = plan.stubs.keys() | bench.bases(plan).keys() | bench.roles.pointed_to
+    return [
+        item
+        for item in bench.items.values()
+        if (item.kind in (Kind.RESULT, Kind.THINKING) or item.section in _FETCHED)
+        and not (item.locked or item.id in spoken_for or item.section in STANDING)
+        and not plan.is_pinned(item)
+        and bench.roles.of(item) is not Role.USERS_WORDS
     ]
-    if not calls:
+
+
+def _results(plan: Plan, bench: Workbench, youngest: int, oldest: int) -> list[Item]:
+    found = (item for item in changeable(plan, bench) if item.kind is Kind.RESULT)
+    return [item for item in found if youngest <= bench.roles.age(item) < oldest]
+
+
+def rounds_of(bench: Workbench) -> list[Call]:
+    calls = bench.snapshot.context.calls
+    return [call for call in calls if not call.carried_over and call.end > call.start]
+
+
+def _first_kept(bench: Workbench, rounds: int) -> Call:
+    if not (calls := rounds_of(bench)):
         raise InspectorError("There is nothing to compact: this context has had no reply yet.")
     return calls[-rounds:][0]
 
 
-def _standing(items: tuple[Item, ...]) -> frozenset[str]:
-    """What the client does not send twice, so that a summary has to keep it."""
-    newest: dict[object, str] = {}
-    for item in items:
-        if item.kind is Kind.RESULT:
-            continue
+def replaced_by(plan: Plan, bench: Workbench) -> list[Item]:
+    """The items that the plan's summary stands for."""
+    first_kept = plan.compaction and plan.compaction.first_kept_call
+    calls = (call for call in rounds_of(bench) if call.id == first_kept)
+    return next((_split_before(bench, call)[1] for call in calls), [])
+
+
+def _split_before(bench: Workbench, call: Call) -> tuple[frozenset[str], list[Item]]:
+    """What a summary cannot stand for, since the client does not send it twice; and the rest."""
+    old, newest = bench.snapshot.context.items[: call.start], dict[object, str]()
+    for item in (item for item in old if item.kind is not Kind.RESULT):
         memory = next(facts_of([item], MemoryFile), None)
         if item.is_standing:
             newest[item.label] = item.id
-        elif item.section in _STANDING:
+        elif item.section in STANDING:
             newest[memory[1].path if memory else (item.section, item.text)] = item.id
-    return frozenset(newest.values())
+    carried = frozenset(newest.values())
+    return carried, [item for item in old if item.id not in carried]

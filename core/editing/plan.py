@@ -1,9 +1,20 @@
 """What to change in a context. A plan names items and calls by id, so it outlives growth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
-from inspector.core.model import Context
+from inspector.core.model import Context, Item
+
+
+class Operation(StrEnum):
+    EVICT = "evict"
+    TRIM = "trim"
+    EXTRACT = "extract"
+    DIFF = "diff"
+    NARROW = "narrow"
+    REFRESH = "refresh"
+    SETTLE = "settle"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +32,34 @@ class Plan:
     stubs: Mapping[str, str] = field(default_factory=dict)  # the text that each item becomes
     compaction: Compaction | None = None
     restored: tuple[str, ...] = ()  # each is added at the end, as a message of the user's
+    operations: Mapping[str, Operation] = field(default_factory=dict)  # that made each stub
+    pins: tuple[str, ...] = ()  # texts, since a fork may give its items new ids
+
+    def changing(self, changes: Mapping[str, tuple[Operation, str]]) -> "Plan":
+        return replace(
+            self,
+            stubs={**self.stubs, **{item: text for item, (_, text) in changes.items()}},
+            operations={**self.operations, **{item: how for item, (how, _) in changes.items()}},
+        )
+
+    def keeping(self, *items: str) -> "Plan":
+        return replace(
+            self,
+            stubs={key: text for key, text in self.stubs.items() if key not in items},
+            operations={key: how for key, how in self.operations.items() if key not in items},
+        )
+
+    def is_pinned(self, item: Item) -> bool:
+        return any(pin in item.text for pin in self.pins)
 
     def within(self, context: Context) -> "Plan":
         """Without the parts that a rewind or the agent's own compaction has overtaken."""
-        items = {item.id for item in context.items}
         calls = {call.id for call in context.calls if not call.carried_over}
-        compaction = self.compaction
-        return Plan(
-            {key: text for key, text in self.stubs.items() if key in items},
-            compaction if compaction and compaction.first_kept_call in calls else None,
-            self.restored,
-        )
+        plan = self.keeping(*self.stubs.keys() - {item.id for item in context.items})
+        if self.compaction and self.compaction.first_kept_call not in calls:
+            return replace(plan, compaction=None)
+        return plan
 
     def __len__(self) -> int:
+        """A pin changes nothing by itself."""
         return len(self.stubs) + (self.compaction is not None) + len(self.restored)

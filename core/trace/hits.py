@@ -37,6 +37,7 @@ class Hit:
     departure: Break | None = None
     time: datetime | None = None  # when it was last of any account
     successor: str = ""  # the summary or placeholder that took its place
+    text: str = ""  # the whole that it is part of
 
 
 _PLACES = {

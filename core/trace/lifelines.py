@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from inspector.core import language
+from inspector.core import language, marks, store
 from inspector.core.clients.events import Break, Cause
 from inspector.core.facts import UserWords, Withheld
 from inspector.core.history.chronicle import Chronicle, Era
@@ -80,7 +80,7 @@ class Lifelines:
                 first = next((number for start, number in starts if start > place), era.last + 1)
                 entered = known.entered if known else first
                 hit = Hit(Verdict.PRESENT, match, place_of(item), item=item, entered=entered)
-                self._alive[item.text] = replace(hit, time=item.time)
+                self._alive[item.text] = replace(hit, time=item.time, text=item.text)
             for hit in () if match and match.is_exact else self._withheld(item):
                 self._gone[item.id, hit.fate] = hit
         for text, hit in before.items():
@@ -108,13 +108,15 @@ class Lifelines:
             self.users_scripts.add(language.is_latin(words.text[:2_000]))
 
     def _withheld(self, item: Item) -> Iterator[Hit]:
-        for _, fact in facts_of([item], Withheld):
-            match = self._match(item, fact.text or self._side_file(fact.path))
+        facts = [fact for _, fact in facts_of([item], Withheld)]
+        for fact in (*facts, *_replaced_by_a_plan(item)):
+            text = fact.text or self._side_file(fact.path)
+            match = self._match(item, text)
             if match and fact.is_cleared:
                 account, remedy = _CLEARED[1:]
                 account = f"It was in {place_of(item)}, but {account}."
                 hit = Hit(Verdict.CLEARED, match, place_of(item), account, remedy, item)
-                yield replace(hit, time=item.time, successor=item.text)
+                yield replace(hit, time=item.time, successor=item.text, text=text)
             elif match:
                 account = f"It is in {place_of(item)}, in the part that was cut before sending."
                 remedy = "Run the tool again so that it prints less"
@@ -126,6 +128,15 @@ class Lifelines:
         moved = self._session.transcript.path.with_suffix("").joinpath(*Path(path).parts[-2:])
         files = (self._workspace.read_own(place) for place in (Path(path), moved) if path)
         return next((file.text for file in files if file and file.text), "")
+
+
+def _replaced_by_a_plan(item: Item) -> Iterator[Withheld]:
+    """An original may itself have been reduced by an earlier plan."""
+    waiting = marks.references_in(item.text)
+    for reference in waiting:
+        if original := store.original(reference):
+            waiting += [found for found in marks.references_in(original[1]) if found not in waiting]
+            yield Withheld(original[1], is_cleared=True)
 
 
 def _departed(hit: Hit, left: int, departure: Break, after: Context) -> Hit:

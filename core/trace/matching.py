@@ -34,6 +34,14 @@ class Match:
     def is_copy(self) -> bool:
         return self.likeness >= NEAR
 
+    @property
+    def sentences(self) -> str:
+        """The whole sentences of the passage that the copy lies in."""
+        start = self.passage.find(self.copy)
+        spans = [found.span() for found in language.sentences(self.passage)]
+        inside = [span for span in spans if span[0] < start + len(self.copy) and start < span[1]]
+        return self.passage[inside[0][0] : inside[-1][1]] if inside else self.copy
+
 
 class Matcher:
     def __init__(self, query: str) -> None:

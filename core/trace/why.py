@@ -202,10 +202,7 @@ def _is_invented(hit: Hit, matcher: Matcher, lifelines: Lifelines) -> bool:
 def _introductions(hit: Hit) -> Iterator[str]:
     """The sentence that holds the copy, and the heading above it."""
     assert hit.item
-    passage, start = hit.match.passage, hit.match.passage.find(hit.match.copy)
-    end = start + len(hit.match.copy)
-    spans = (found.span() for found in language.sentences(passage))
-    yield from (passage[first:last] for first, last in spans if first < end and start < last)
+    yield hit.match.sentences
     yield from _HEADING.findall(hit.item.text[: hit.match.start])[-1:]
 
 
