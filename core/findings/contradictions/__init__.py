@@ -1,19 +1,40 @@
-"""A rule in memory or from the user, against what the project holds or the agent did.
+"""Things in a context that cannot both be true, or both be obeyed.
 
-Rules are extracted as claims and compared by subject. A false alarm costs more than a miss, so
-any condition, example or later word from the user keeps a rule quiet.
+Texts become claims (`language`), which `checks` compare by subject with each other and with what
+the session did and saw. A false alarm costs more than a miss, so only likely conflicts are shown.
 """
 
 from collections.abc import Iterator
 
-from inspector.core.findings.contradictions.actions import against_actions
-from inspector.core.findings.contradictions.project import against_project
-from inspector.core.findings.contradictions.rules import rules_in
+from inspector.core.findings.contradictions.checks.absences import against_absences
+from inspector.core.findings.contradictions.checks.actions import against_actions
+from inspector.core.findings.contradictions.checks.figures import against_figures
+from inspector.core.findings.contradictions.checks.outcomes import against_results
+from inspector.core.findings.contradictions.checks.pairs import between_statements
+from inspector.core.findings.contradictions.checks.stack import against_stack
+from inspector.core.findings.contradictions.conflict import LIKELY, Conflict, distinct
+from inspector.core.findings.contradictions.history import History
+from inspector.core.findings.contradictions.statements import speeches_in
 from inspector.core.model import Context, Finding
 from inspector.core.workspace.files import Workspace
 
 
 def detect(context: Context, workspace: Workspace) -> Iterator[Finding]:
-    if rules := rules_in(context.items):
-        yield from against_project(rules, context, workspace)
-        yield from against_actions(rules, context)
+    for conflict in candidates(context, workspace):
+        if conflict.confidence >= LIKELY:
+            yield conflict.finding()
+
+
+def candidates(context: Context, workspace: Workspace) -> Iterator[Conflict]:
+    """The surest first, down to pairs on one subject that the rules cannot decide."""
+    speeches, history = speeches_in(context.items), History(context)
+    return distinct(
+        (
+            *between_statements(speeches),
+            *against_actions(speeches, history),
+            *against_stack(speeches, history, workspace),
+            *against_figures(speeches, history),
+            *against_results(speeches, history),
+            *against_absences(speeches, history),
+        )
+    )

@@ -1,0 +1,150 @@
+"""The agent ran or changed something that a rule before it had ruled out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from heapq import merge
+
+from inspector.core.findings.contradictions.checks.deeds import Deed, deeds_in, is_path, is_under
+from inspector.core.findings.contradictions.checks.requirements import concerns_of, neglects
+from inspector.core.findings.contradictions.conflict import UNDECIDED, Conflict, Topic
+from inspector.core.findings.contradictions.history import History
+from inspector.core.findings.contradictions.language.claims import Claim
+from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
+from inspector.core.findings.contradictions.language.words import terms_of_name
+from inspector.core.findings.contradictions.statements import Speech, Statement, Voice
+from inspector.core.findings.contradictions.subjects import named, telling
+from inspector.core.findings.contradictions.vocabulary import deeds, word_set
+
+_AGREES = re.compile(r"\W{0,4}(?:(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|go for it)\b|可以|好|行|同意)", re.I)
+_ACTS = word_set(deeds.ACTS)
+_IMPLIED = word_set(deeds.IMPLIED)
+_CHANGING = word_set("edit add remove")
+_NEAREST = 20  # rules on one term that a deed is held against
+
+
+def against_actions(speeches: Sequence[Speech], history: History) -> Iterator[Conflict]:
+    givers = [speech for speech in speeches if speech.voice in (Voice.MEMORY, Voice.USER)]
+    start = next((s.place for s in givers if any(map(_concerns, s.claims))), None)
+    if start is None:
+        return
+    replies = {speech.place: speech for speech in speeches if speech.voice is Voice.AGENT}
+    rules: dict[str, list[Statement]] = defaultdict(list)
+    requests: list[tuple[int, Terms]] = []
+    events: Iterator[Speech | Deed] = merge(givers, deeds_in(history, start), key=_place)
+    for event in events:
+        if isinstance(event, Deed):
+            keys = sorted((event.terms | event.acts | {*event.launchers}) & rules.keys())
+            met = {id(rule): rule for key in keys for rule in rules[key][-_NEAREST:]}
+            for rule in met.values():
+                yield from _conflicts(rule, event, requests[-_NEAREST:])
+            continue
+        if event.voice is Voice.USER:
+            requests.append((event.place, _asked_for(event, replies.get(event.place - 1))))
+        for claim in event.claims:
+            rule = Statement(claim, event)
+            for key in _concerns(claim):
+                rules[key].append(rule)
+
+
+def _place(event: Speech | Deed) -> int:
+    return event.place if isinstance(event, Speech) else event.side.place
+
+
+def _concerns(claim: Claim) -> Terms:
+    """A deed has to have one of these terms to break the claim. None if it is no rule."""
+    if not claim.is_firm or not claim.marks.isdisjoint(("PAST", "REASON")):
+        return frozenset()
+    if not claim.forbids:
+        return concerns_of(claim)
+    if "DENY" in claim.marks and claim.marks.isdisjoint(("CLOSED", "ALLOW")):
+        return frozenset()
+    has_name = any(word.code or is_path(word.raw) for word in claim.words)
+    return claim.terms - _IMPLIED | ({"edit", "remove"} if has_name else set())
+
+
+def _asked_for(prompt: Speech, question: Speech | None) -> Terms:
+    """The prompt's terms, and those of the question that it says yes to."""
+    is_yes = question and _AGREES.match(prompt.item.text)
+    terms = prompt.named | (question.named if question and is_yes else frozenset())
+    return terms.union(*(terms_of_name(term) for term in terms if is_path(term)))
+
+
+def _conflicts(rule: Statement, deed: Deed, requests: list[tuple[int, Terms]]) -> Iterator[Conflict]:
+    claim, speech = rule.claim, rule.speech
+    if not speech.governs(deed.where) or (speech.files and deed.path and not _is_governed(deed.path, speech.files)):
+        return
+    if claim.forbids:
+        confidence = _forbidden_path(claim, deed) or _forbidden_code(claim, deed) or _forbidden_act(claim, deed)
+        breaches = [(confidence, named(claim.terms), _lifted_by(claim, deed))] if confidence else []
+    else:
+        breaches = list(neglects(rule, deed))
+    since = -1 if speech.memory else speech.place
+    for confidence, subject, wanted in breaches:
+        if not any(place > since and wanted & terms for place, terms in requests):
+            message = f"{rule.side.quoted()}, but later the agent {deed.told}."
+            yield Conflict(Topic.RULE_VS_ACTION, subject, confidence, rule.side, deed.side, message)
+
+
+def _lifted_by(claim: Claim, deed: Deed) -> Terms:
+    """A prohibition gives way when the user has since asked for one of these."""
+    core = claim.terms - _IMPLIED
+    names = telling(core.union(*(terms_of_name(term) for term in core if is_path(term))))
+    verbs = (names - {"edit"}) & deed.acts & lexicon().verbs
+    if "force" in verbs:
+        return frozenset(("force",))
+    return verbs or (names - _CHANGING or names) | deed.acts & deed.terms - lexicon().verbs - lexicon().tools
+
+
+def _is_governed(path: str, patterns: str) -> bool:
+    globs = re.findall(r"[\w.*/-]{2,}", patterns)
+    return any(is_under(path, glob.replace("**/", "*")) for glob in globs)
+
+
+def _forbidden_path(claim: Claim, deed: Deed) -> float:
+    verbs = claim.terms & lexicon().verbs - {"generate"}
+    doing = deed.acts | {"edit"} if "remove" in deed.acts else deed.acts
+    if not deed.path or not (verbs & doing or "CLOSED" in claim.marks):
+        return 0
+    patterns = [word for word in claim.words if is_path(word.raw)]
+    rest = telling(claim.terms) - {word.term for word in patterns} - verbs - deed.terms - {"generate"}
+    if not any(is_under(deed.path, word.raw) for word in patterns):
+        return 0
+    return 0.9 if not rest else 0.65 if len(rest) == 1 and "edit" in verbs else UNDECIDED
+
+
+def _forbidden_code(claim: Claim, deed: Deed) -> float:
+    """The rule quotes a command that was run, or code that was written."""
+    quoted = [word for word in claim.words if word.code or word.raw[0] == "-" or word.raw.endswith(".log")]
+    narrowing = telling(claim.terms) - {word.term for word in quoted} - _IMPLIED - deed.terms - deed.acts
+    for code in dict.fromkeys(word.code or word.raw for word in quoted):
+        words = code.split()
+        is_run = words[0] in deed.launchers or (words[0][0] == "-" and bool(deed.words))
+        if is_run and set(words) <= set(deed.words) and deed.acts:
+            return UNDECIDED if narrowing else 0.95
+        is_written = deed.added and len(code) > 4 and not code.isalpha() and "/" not in code
+        if is_written and (call := code.removesuffix(")")) in deed.added and call not in deed.taken:
+            return UNDECIDED if narrowing or claim.terms & {"edit", "remove"} else 0.75
+    return 0
+
+
+def _forbidden_act(claim: Claim, deed: Deed) -> float:
+    core = claim.terms - _IMPLIED
+    if any(" " in word.code for word in claim.words) or not core & deed.acts:
+        return 0
+    if "ALL" in claim.marks and core <= {"test", "stage"} and "ALL" not in deed.acts:
+        return 0
+    if "new" in claim.terms and "add" not in deed.acts:
+        return 0
+    missing = core - deed.terms - deed.acts
+    if missing:
+        return UNDECIDED * (len(missing) == 1 and len(core) > 2)
+    is_tool = not core.isdisjoint(lexicon().tools)
+    occasion = telling(claim.occasion)
+    if occasion and not is_tool and core.isdisjoint(_ACTS) and occasion.isdisjoint(deed.terms | deed.acts):
+        return UNDECIDED
+    if len(core) > 1:
+        return 0.85
+    is_named = is_tool or core <= _ACTS or core <= {*deed.launchers}
+    is_sweeping = core <= _CHANGING and not claim.marks.isdisjoint(("ALWAYS", "ALL")) or "file" in claim.terms
+    return 0.85 if is_named or is_sweeping or claim.terms & {"run", "new"} else UNDECIDED

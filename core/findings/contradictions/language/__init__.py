@@ -1,0 +1,1 @@
+"""From English or Chinese text to claims: sentences, then terms, then clauses."""

@@ -1,0 +1,179 @@
+"""What a command is for, such as testing or building, and whether its output shows that it failed."""
+
+import re
+from enum import StrEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from inspector.core.shell import Invocation, invocations
+
+
+class Activity(StrEnum):
+    TEST = "test"
+    BUILD = "build"
+    LINT = "lint"
+    FORMAT = "format"
+    TYPECHECK = "typecheck"
+    INSTALL = "install"
+    MIGRATE = "migration"
+    COMMIT = "commit"
+    PUSH = "push"
+    MERGE = "merge"
+    DEPLOY = "deploy"
+    PUBLISH = "publish"
+
+
+class Outcome(NamedTuple):
+    passed: bool
+    line: str  # the line of the output that shows it
+
+
+# For each activity: the programs that do only that, and the names of tasks and subcommands.
+_WAYS = {
+    Activity.TEST: (
+        "pytest py.test unittest jest vitest mocha rspec phpunit pest tox nox ctest bats cypress ava",
+        "test tests spec e2e nextest verify unittest",
+    ),
+    Activity.BUILD: (
+        "gcc g++ clang clang++ javac rustc ninja webpack xcodebuild msbuild sphinx-build",
+        "build compile assemble package",
+    ),
+    Activity.LINT: (
+        "eslint ruff flake8 pylint rubocop golangci-lint shellcheck biome oxlint stylelint "
+        "swiftlint ktlint phpcs hadolint pre-commit",
+        "lint clippy vet credo analyze",
+    ),
+    Activity.FORMAT: ("prettier black gofmt rustfmt clang-format", "format fmt"),
+    Activity.TYPECHECK: ("mypy pyright tsc vue-tsc phpstan", "typecheck types"),
+    Activity.INSTALL: ("", "install add sync restore"),
+    Activity.MIGRATE: ("", "migrate upgrade"),
+    Activity.COMMIT: ("", "commit"),
+    Activity.PUSH: ("", "push"),
+    Activity.MERGE: ("", "merge rebase cherry-pick"),
+    Activity.DEPLOY: ("vercel ansible-playbook", "deploy apply rollout"),
+    Activity.PUBLISH: ("twine", "publish"),
+}
+_BY_PROGRAM = {name: activity for activity, ways in _WAYS.items() for name in ways[0].split()}
+_BY_TASK = {name: activity for activity, ways in _WAYS.items() for name in ways[1].split()}
+_GIT_ACTIVITIES = (Activity.COMMIT, Activity.PUSH, Activity.MERGE)
+_SPECIAL = {
+    ("helm", "upgrade"): Activity.DEPLOY,
+    ("helm", "install"): Activity.DEPLOY,
+    ("cargo", "check"): Activity.BUILD,
+    ("ruff", "format"): Activity.FORMAT,
+    ("npm", "ci"): Activity.INSTALL,
+    ("npm", "i"): Activity.INSTALL,
+    ("make", ""): Activity.BUILD,
+    ("cmake", ""): Activity.BUILD,
+}
+_RUNNERS = re.compile(
+    r"(?:npx|bunx|uvx|xargs|timeout \S+|(?:pnpm|yarn|npm) (?:exec|dlx)|(?:uv|poetry|pdm|pipenv) run"
+    r"|bundle exec|python[\d.]* -m|docker(?:.compose)? (?:exec|run)(?: -\S+)* \S+)(?: -\S+)* "
+)
+_ONLY_LOOKS = frozenset(
+    "ls cat head tail grep rg ag find fd echo printf pwd wc which tree stat file du df diff jq "  # noqa: SIM905
+    "sort uniq cut nl ps lsof ss netstat date whoami true sleep test [ less printenv".split()
+)
+_NO_RUN = frozenset(("--version", "--help", "--dry-run", "--collect-only", "--list", "status"))
+_TASK_PARTS = re.compile(r"[a-z0-9]+")
+_PASSING_CASE = ("✓", "✔", "√", "PASS ", "--- PASS", "(pass)")
+_ENDS = 3_000  # a verdict stands near the start or the end of an output
+
+
+def unwrapped(run: Invocation) -> tuple[str, ...]:
+    """The words of a command without launchers such as `npx` and `uv run`."""
+    line, words = " ".join(run.words[:12]) + " ", run.words
+    while (runner := _RUNNERS.match(line)) and runner.end() < len(line):
+        line, words = line[runner.end() :], words[runner[0].count(" ") :]
+    return (words[0].rpartition("/")[2], *words[1:]) if words else run.words
+
+
+def only_looks(run: Invocation) -> bool:
+    """Whether the program only reads or prints, so that its arguments say nothing of what it does."""
+    return run.words[0] in _ONLY_LOOKS
+
+
+def activity_of(run: Invocation) -> Activity | None:
+    program, *arguments = unwrapped(run)
+    if only_looks(run) or program in ("sed", "rm", "mkdir", "cp", "mv", "touch", "cd", "chmod"):
+        return None
+    if program == "git" and arguments[:1] == ["-C"]:
+        arguments = arguments[2:]
+    if not _NO_RUN.isdisjoint(arguments):
+        return None
+    names = [word for word in arguments if not word.startswith("-") and word != "run"]
+    if known := _SPECIAL.get((program, names[0] if names else "")) or _BY_PROGRAM.get(program):
+        return known
+    tasks = [program.removesuffix(".sh")] if program.endswith(".sh") else []
+    tasks += [name for name in names[: 1 if program == "git" else 3] if "/" not in name]
+    found = [activity for task in tasks if (activity := _of_task(task))]
+    if program in ("git", "gh"):
+        return next((activity for activity in found if activity in _GIT_ACTIVITIES), None)
+    if found[:2] == [Activity.BUILD, Activity.TEST] or Activity.MIGRATE in found[:1]:
+        return found[-1] if found[0] is Activity.BUILD else Activity.MIGRATE
+    return found[0] if found else None
+
+
+@lru_cache(maxsize=8192)
+def activities_of(line: str) -> tuple[Activity, ...]:
+    """What the line's commands are for, in their order."""
+    return tuple(dict.fromkeys(filter(None, map(activity_of, invocations(line)))))
+
+
+def outcome_of(output: str, failed: bool = False) -> Outcome | None:
+    """None if the output does not tell. `failed` is the client's word on the exit status."""
+    ends = output if len(output) <= 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
+    return _outcome(ends, failed)
+
+
+def _of_task(task: str) -> Activity | None:
+    if task in _BY_PROGRAM or task in _BY_TASK:
+        return _BY_PROGRAM.get(task) or _BY_TASK[task]
+    if " " in task or "status" in task or task.endswith((".py", ".js", ".ts")):
+        return None
+    parts = _TASK_PARTS.findall(task.replace("type-check", "typecheck"))[:3]
+    return next((_BY_TASK[part] for part in parts if part in _BY_TASK), None)
+
+
+@cache
+def _signs() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    """A verdict of failure; trouble, which a later success outweighs; and success."""
+    verdict = (
+        r"(?<![\d.])[1-9]\d{0,5} (?:\w+ )?(?:failed|failing|fail\b|failures?|errors?\b|offenses?)"
+        r"|\b(?:[Ff]ail(?:ed|ures)?|[Ee]rrors)(?:: {1,8}|=)[1-9]|^(?:--- )?FAIL(?:ED|URES?)?\b"
+        r"|(?:BUILD|TEST|result:) FAIL|^# fail [1-9]|[1-9]\d{0,5} ?个?(?:用例|测试)?失败"
+        r"|^No tests? (?:files )?found|no tests ran|^Command timed out|^CONFLICT"
+    )
+    trouble = (
+        r"(?i:^\W{0,4}(?:error|fatal|panic|npm err|err_|e:|failed|not ok|killed|aborted)\b"
+        r"|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bfailed (?:to|with|\()|\bfailed\W{0,3}$|timed out"
+        r"|exit(?:ed with)? (?:code|status):? [1-9]|command not found|permission denied"
+        r"|could not (?:compile|resolve|find)|segmentation fault|would reformat)"
+        r"|^Traceback|\w(?:Error|Exception)\b[:)]|\*\*\* |\[(?:remote )?rejected\]|\bFAILED\b"
+        r"|^HTTP/\S{1,3} [45]\d\d|^(?:UPDATE|DELETE) 0$|ERESOLVE|^[✖✗×]|^Code style issues|nothing (?:added )?to commit|失败|错误[:：]"
+    )
+    success = (
+        r"(?i:\b\d{1,6} (?:tests? )?(?:passed|passing)|\b0 (?:failures|failed|errors)|all checks passed"
+        r"|\bsuccess|\bsucceeded|no (?:issues|offenses|errors)|built in|\bcomplete!)"
+        r"|^(?:ok|OK|PASS|Passed!|Finished|Done)\b|^[0-9a-f]{7,40}\.\.|^\[[\w/.-]+ [0-9a-f]{7,}\]|成功"
+    )
+    return re.compile(verdict), re.compile(trouble), re.compile(success)
+
+
+@lru_cache(maxsize=1024)
+def _outcome(output: str, failed: bool) -> Outcome | None:
+    verdict, trouble, success = _signs()
+    lines = [line for whole in output.split("\n") if (line := whole.strip()[:300])]
+    last: Outcome | None = None
+    for line in reversed(lines):
+        if line.startswith(_PASSING_CASE):
+            last = last or Outcome(True, line)
+        elif verdict.search(line):
+            return Outcome(False, line)
+        elif last is None and "warn" not in line.lower()[:12] and trouble.search(line):
+            last = Outcome(False, line)
+        elif last is None and success.search(line):
+            last = Outcome(True, line)
+    if failed and last is None and lines:
+        return Outcome(False, lines[-1])
+    return last
