@@ -63,6 +63,7 @@ _SPECIAL = {
     ("ruff", "format"): Activity.FORMAT,
     ("npm", "ci"): Activity.INSTALL,
     ("npm", "i"): Activity.INSTALL,
+    ("kubectl", "rollout"): Activity.DEPLOY,
     ("make", ""): Activity.BUILD,
     ("cmake", ""): Activity.BUILD,
 }
@@ -74,7 +75,16 @@ _ONLY_LOOKS = frozenset(
     "ls cat head tail grep rg ag find fd echo printf pwd wc which tree stat file du df diff jq "  # noqa: SIM905
     "sort uniq cut nl ps lsof ss netstat date whoami true sleep test [ less printenv".split()
 )
-_NO_RUN = frozenset(("--version", "--help", "--dry-run", "--collect-only", "--list", "status"))
+_NO_RUN = frozenset(("--version", "--help", "--dry-run", "--collect-only", "--list"))
+_TASK_RUNNERS = frozenset(
+    "npm pnpm yarn bun deno turbo nx ng next vite playwright make just task mise cargo go mvn mvnw "  # noqa: SIM905
+    "gradle gradlew sbt bazel dotnet mix swift zig flutter dart stack cabal rake rails bundle gem "
+    "php composer pip pip3 uv poetry pdm hatch conda apt apt-get brew pod docker docker-compose "
+    "helm kubectl terraform tofu pulumi fly flyctl wrangler cdk alembic prisma flyway knex "
+    "manage.py bash sh".split()
+)
+_PASSED_OVER = frozenset(("run", "clean", "compose", "manage.py", "artisan", "pr", "pip", "mod"))
+_TAKES_A_VALUE = frozenset(("-C", "-c", "-f", "-F", "-n", "-w", "-pl", "--filter", "--context", "--prefix"))
 _TASK_PARTS = re.compile(r"[a-z0-9]+")
 _PASSING_CASE = ("✓", "✔", "√", "PASS ", "--- PASS", "(pass)")
 _ENDS = 3_000  # a verdict stands near the start or the end of an output
@@ -95,23 +105,25 @@ def only_looks(run: Invocation) -> bool:
 
 def activity_of(run: Invocation) -> Activity | None:
     program, *arguments = unwrapped(run)
-    if only_looks(run) or program in ("sed", "rm", "mkdir", "cp", "mv", "touch", "cd", "chmod"):
+    if not _NO_RUN.isdisjoint(arguments) or arguments[:1] == ["status"]:
         return None
-    if program == "git" and arguments[:1] == ["-C"]:
-        arguments = arguments[2:]
-    if not _NO_RUN.isdisjoint(arguments):
-        return None
-    names = [word for word in arguments if not word.startswith("-") and word != "run"]
-    if known := _SPECIAL.get((program, names[0] if names else "")) or _BY_PROGRAM.get(program):
+    options = zip(arguments, ["", *arguments], strict=False)
+    names = [
+        word
+        for word, before in options
+        if word[:1] != "-" and before not in _TAKES_A_VALUE and word not in _PASSED_OVER and "=" not in word
+    ]
+    task = names[0] if names else ""
+    if known := _SPECIAL.get((program, task)) or _BY_PROGRAM.get(program):
         return known
-    tasks = [program.removesuffix(".sh")] if program.endswith(".sh") else []
-    tasks += [name for name in names[: 1 if program == "git" else 3] if "/" not in name]
-    found = [activity for task in tasks if (activity := _of_task(task))]
     if program in ("git", "gh"):
-        return next((activity for activity in found if activity in _GIT_ACTIVITIES), None)
-    if found[:2] == [Activity.BUILD, Activity.TEST] or Activity.MIGRATE in found[:1]:
-        return found[-1] if found[0] is Activity.BUILD else Activity.MIGRATE
-    return found[0] if found else None
+        return next((activity for activity in _GIT_ACTIVITIES if _BY_TASK.get(task) is activity), None)
+    if program.endswith(".sh"):
+        return _of_task(program)
+    if program not in _TASK_RUNNERS and not program.startswith("python"):
+        return None
+    first = _of_task(task)
+    return Activity.TEST if first is Activity.BUILD and "test" in names[1:3] else first
 
 
 @lru_cache(maxsize=8192)
@@ -131,7 +143,7 @@ def _of_task(task: str) -> Activity | None:
         return _BY_PROGRAM.get(task) or _BY_TASK[task]
     if " " in task or "status" in task or task.endswith((".py", ".js", ".ts")):
         return None
-    parts = _TASK_PARTS.findall(task.replace("type-check", "typecheck"))[:3]
+    parts = _TASK_PARTS.findall(task.rpartition("/")[2].replace("type-check", "typecheck"))[:3]
     return next((_BY_TASK[part] for part in parts if part in _BY_TASK), None)
 
 

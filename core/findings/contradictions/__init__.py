@@ -12,6 +12,7 @@ from inspector.core.findings.contradictions.checks.figures import against_figure
 from inspector.core.findings.contradictions.checks.outcomes import against_results
 from inspector.core.findings.contradictions.checks.pairs import between_statements
 from inspector.core.findings.contradictions.checks.stack import against_stack
+from inspector.core.findings.contradictions.checks.switches import against_switches
 from inspector.core.findings.contradictions.conflict import LIKELY, Conflict, distinct
 from inspector.core.findings.contradictions.history import History
 from inspector.core.findings.contradictions.statements import speeches_in
@@ -34,6 +35,7 @@ def candidates(context: Context, workspace: Workspace) -> Iterator[Conflict]:
             *against_actions(speeches, history),
             *against_stack(speeches, history, workspace),
             *against_figures(speeches, history),
+            *against_switches(speeches, history),
             *against_results(speeches, history),
             *against_absences(speeches, history),
         )

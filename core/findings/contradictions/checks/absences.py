@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from inspector.core.findings.contradictions.conflict import Conflict, Topic
 from inspector.core.findings.contradictions.history import History, Step
-from inspector.core.findings.contradictions.statements import Speech, Voice, statements_of
-from inspector.core.findings.contradictions.subjects import named, telling
+from inspector.core.findings.contradictions.statements import Speech, Statement, Voice, statements_of
+from inspector.core.findings.contradictions.subjects import are_qualified_apart, named, nouns, telling
 from inspector.core.findings.contradictions.vocabulary.states import ABSENT
 
+_STILL = re.compile(r"still (?:broken|fail|crash|happen|n[o']t|doesn|can|get|see|there)|(?:还是|仍然|依然)(?:不|报错|失败|有|会|没)")
 _DISOWNS = re.compile(
     r"\bI (?:never|didn['’]?t|did not|haven['’]?t) (?:ever |actually )?(?:sa[iy]|agree|ask|approve|t[eo]l|want|cho|pick|decide|sign|ok)"
     r"|\b(?:not|never) what I (?:said|asked|meant)|\bwe never (?:agree|decide)|我(?:从来|从|可|并)?[没未]有?(?:说|同意|答应|让|要求|批准|确认)",
@@ -49,9 +50,21 @@ def _absent(step: Step, history: History) -> tuple[str, str] | None:
     return None
 
 
+def _unfixed(summarised: list[Statement], complaint: Statement) -> Iterator[Conflict]:
+    if not _STILL.search(complaint.claim.sentence) or not complaint.claim.is_firm:
+        return
+    for statement in summarised:
+        claim = statement.claim
+        shared = nouns(claim.terms & complaint.claim.terms) - {"bug", "error", "fail"}
+        is_fixed = "fix" in claim.terms and claim.is_firm and not claim.forbids and claim.marks.isdisjoint(("LATER", "MUST"))
+        if shared and is_fixed and statement.speech.place < complaint.speech.place and re.search("(?i)fixed|resolved|已|了", claim.sentence) and not are_qualified_apart(claim, complaint.claim):
+            yield Conflict(Topic.SUMMARY_VS_FACT, named(shared), 0.7, statement.side, complaint.side)
+
+
 def _disowned(speeches: Sequence[Speech]) -> Iterator[Conflict]:
     summarised = list(statements_of(speeches, Voice.SUMMARY))
     for denial in statements_of(speeches if summarised else (), Voice.USER):
+        yield from _unfixed(summarised, denial)
         if not denial.claim.forbids or not _DISOWNS.search(denial.claim.sentence):
             continue
         about = telling(denial.claim.context) - {"ask"}

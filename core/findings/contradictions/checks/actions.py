@@ -74,11 +74,14 @@ def _conflicts(rule: Statement, deed: Deed, requests: list[tuple[int, Terms]]) -
     claim, speech = rule.claim, rule.speech
     if not speech.governs(deed.where) or (speech.files and deed.path and not _is_governed(deed.path, speech.files)):
         return
+    allowed = (w.code for other in speech.claims if "ALLOW" in other.marks and not other.forbids for w in other.words)
     if claim.forbids:
         confidence = _forbidden_path(claim, deed) or _forbidden_code(claim, deed) or _forbidden_act(claim, deed)
         breaches = [(confidence, named(claim.terms), _lifted_by(claim, deed))] if confidence else []
     else:
         breaches = list(neglects(rule, deed))
+    if breaches and any(code and set(code.split()) <= set(deed.words) for code in allowed):
+        return
     since = -1 if speech.memory else speech.place
     for confidence, subject, wanted in breaches:
         if not any(place > since and wanted & terms for place, terms in requests):
@@ -102,12 +105,12 @@ def _is_governed(path: str, patterns: str) -> bool:
 
 
 def _forbidden_path(claim: Claim, deed: Deed) -> float:
-    verbs = claim.terms & lexicon().verbs - {"generate"}
+    verbs = claim.terms & lexicon().verbs 
     doing = deed.acts | {"edit"} if "remove" in deed.acts else deed.acts
     if not deed.path or not (verbs & doing or "CLOSED" in claim.marks):
         return 0
     patterns = [word for word in claim.words if is_path(word.raw)]
-    rest = telling(claim.terms) - {word.term for word in patterns} - verbs - deed.terms - {"generate"}
+    rest = telling(claim.terms) - {word.term for word in patterns} - verbs - deed.terms - {"generated"}
     if not any(is_under(deed.path, word.raw) for word in patterns):
         return 0
     return 0.9 if not rest else 0.65 if len(rest) == 1 and "edit" in verbs else UNDECIDED
@@ -141,7 +144,7 @@ def _forbidden_act(claim: Claim, deed: Deed) -> float:
         return UNDECIDED * (len(missing) == 1 and len(core) > 2)
     is_tool = not core.isdisjoint(lexicon().tools)
     occasion = telling(claim.occasion)
-    if occasion and not is_tool and core.isdisjoint(_ACTS) and occasion.isdisjoint(deed.terms | deed.acts):
+    if occasion and not is_tool and not core <= {*deed.launchers} and core.isdisjoint(_ACTS) and occasion.isdisjoint(deed.terms | deed.acts):
         return UNDECIDED
     if len(core) > 1:
         return 0.85

@@ -26,7 +26,8 @@ def against_ban(ban: Claim, claim: Claim) -> float:
     core = telling(ban.terms) or ban.terms
     said = entailed(claim) | claim.before
     shared = core & said
-    missing = core - said - claim.heading
+    languages = lexicon().families["Rust"][0].options
+    missing = core - said - claim.heading - (languages if shared - languages else frozenset())
     if not shared or core & claim.refused or len(missing - _VAGUE) > len(shared):
         return 0
     is_apart = are_claims_apart if missing else hold_apart
@@ -41,6 +42,8 @@ def against_ban(ban: Claim, claim: Claim) -> float:
     extra = len(telling(claim.terms) - reach(ban))
     if len(nouns(core) | core - _VAGUE) > 1 and len(core) > 1:
         return 0.9 if extra <= 1 else 0.75 if extra <= 2 * len(core) + 1 else 0.6
+    if core <= _VAGUE | lexicon().weak:
+        return 0.6 * (ban.terms == claim.terms)
     if _is_name(ban, core):
         return 0.85 if extra <= 4 else 0.65
     return 0.8 if not extra else 0.7 if extra <= 2 else 0.6 if extra <= 4 and nouns(core) else UNDECIDED
@@ -95,12 +98,22 @@ def _is_excused(ban: Claim, claim: Claim, said: Terms) -> bool:
         return True
     if "ONLY" in ban.marks or (claim.terms - ban.terms) & _UNDOING:
         return True
+    if _is_moved_away(ban.terms & said, claim):
+        return True
     ours, theirs = ban.terms & _HANDLING - _paraphrased(ban), said & _HANDLING
     if ours and theirs and ours.isdisjoint(theirs):
         return True
     occasion = telling(ban.occasion)
     is_elsewhere = bool(occasion) and occasion.isdisjoint(reach(claim) | spelt_out(claim))
     return is_elsewhere and "GATED" not in ban.marks and claim.terms != ban.terms
+
+
+def _is_moved_away(things: Terms, claim: Claim) -> bool:
+    """ "Replaced X with Y" is no use of X."""
+    if "CHANGE" not in claim.marks and "move" not in claim.terms:
+        return False
+    ends = (at for at, word in enumerate(claim.words) if word.raw in ("to", "into", "with", "by", "换成", "改成", "改为"))
+    return things & claim.terms <= {word.term for word in claim.words[: next(ends, 0)]}
 
 
 def _is_qualified(core: Terms, claim: Claim, ban: Claim) -> bool:

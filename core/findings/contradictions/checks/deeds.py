@@ -96,6 +96,7 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
     told = f"ran `{one_line(line, 60)}`"
     for run in invocations(line, step.command.folder):
         acts, terms = _meaning(run)
+        terms = terms.union(*map(terms_of_name, re.findall(r"^(?:\w+=\S+ ){1,3}", line)))
         words = unwrapped(run)
         if acts & {"commit", "push"} and len([w for w in words if w[:1] != "-"]) < 4 + ("commit" in acts):
             terms |= {term_of_code(branch), "branch"} if branch else set()
@@ -110,6 +111,10 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
             path = history.name_of(paths.normalise(name, run.folder))
             doing = acts - {"run"} if changed else frozenset(("edit", "add"))
             yield deed._replace(acts=doing, terms=_of_path(path), path=path)
+
+
+def acts_of(line: str, folder: str) -> Terms:
+    return frozenset().union(*(_meaning(run)[0] for run in invocations(line, folder)))
 
 
 @cache
@@ -132,7 +137,7 @@ def _meaning(run: Invocation) -> tuple[Terms, Terms]:
     terms.add(term_of_code(run.words[0]))
     if only_looks(run):
         reads = words[0] in ("cat", "head", "tail", "less") and not writes_to(run)
-        return frozenset(("read", "open", "print", "file") if reads else ()), frozenset(terms)
+        return frozenset(("read", "open", "print", "file") if reads else {"grep"} & {words[0]}), frozenset(terms)
     if not _ASKING.isdisjoint(words[1:3]) or "--dry-run" in words or "--help" in words:
         return frozenset(), frozenset(terms)
     names = [word for word in plain if word[0] != "-"]

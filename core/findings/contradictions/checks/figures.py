@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspector.core.facts import FileRead, GitSnapshot
 from inspector.core.findings.contradictions.checks.opposites import subject_of
 from inspector.core.findings.contradictions.checks.settings import Setting, settings_in
-from inspector.core.findings.contradictions.checks.stack import is_foreign
+from inspector.core.findings.contradictions.checks.stack import configuration_read
 from inspector.core.findings.contradictions.conflict import UNDECIDED, Conflict, Side, Topic
 from inspector.core.findings.contradictions.history import History, Step
 from inspector.core.findings.contradictions.language.claims import Claim
@@ -25,8 +25,6 @@ from inspector.core.findings.contradictions.vocabulary import settings, word_set
 
 _UNSAID = word_set(settings.UNSAID)
 _SHORT_OUTPUT = 1_500  # a longer one is a log, whose numbers are about anything
-_SHORT_SOURCE = 40  # lines; the same goes for code
-_CONFIG = re.compile(r"\.(?:toml|ya?ml|json|ini|cfg|conf|env|properties|gradle|kts|tf|xml|mod)\b|config|settings|file$|/\.|^\.")
 _DEFAULT_BRANCH = re.compile(r"(?:HEAD branch: |HEAD -> origin/|^refs/remotes/origin/)([\w/.-]+)", re.M)
 _CURRENT_BRANCH = re.compile(r"^(?:On branch |\* |## )([\w/-]+(?:\.[\w-]+)*)", re.M)
 _SCALES = {"duration": (1, 0.001, 60, 3_600, 86_400), "size": (1, 1_024, 1_048_576), "percent": (1, 100)}
@@ -52,7 +50,7 @@ def against_figures(speeches: Sequence[Speech], history: History) -> Iterator[Co
     index: dict[str, list[_Shown]] = {}
     for shown in _shown(history):
         value = shown.setting.value
-        for key in {value.product or value.kind, *shown.setting.key}:
+        for key in {value.product or value.kind, *(shown.setting.key - lexicon().markers or shown.setting.within)}:
             index.setdefault(key, []).append(shown)
     requests = [s for s in speeches if s.voice is Voice.USER]
     asked = frozenset().union(*(s.named for s in requests))
@@ -82,16 +80,10 @@ def _was_asked_for(value: Value, statement: Statement, asked: Terms, requests: l
 
 
 def _shown(history: History) -> Iterator[_Shown]:
-    """Of two reads of a file, only the newer counts."""
-    reads = {s.fact.path: s for s in history.sightings[-100:] if isinstance(s.fact, FileRead)}
-    for path, (place, item, fact) in reads.items():
-        name = history.name_of(path)
-        if not isinstance(fact, FileRead) or is_foreign(name) or name.endswith((".md", ".lock")):
-            continue
-        if len(fact.lines) <= _SHORT_SOURCE or _CONFIG.search(name):
-            for setting in settings_in(name, fact.lines):
-                side = Side(name, "has", setting.line, item, place)
-                yield _Shown(setting, terms_of_name(name), side, path)
+    for place, item, read, name in configuration_read(history):
+        for setting in settings_in(name, read.lines):
+            side = Side(name, "has", setting.line, item, place)
+            yield _Shown(setting, terms_of_name(name), side, read.path)
     for step in history.steps[-60:]:
         line, output = step.command.line[:200], step.output
         is_read = step.result and any(isinstance(fact, FileRead) for fact in step.result.facts)
@@ -166,16 +158,17 @@ def _fit(claim: Claim, value: Value, shown: _Shown) -> float:
     if value.product:
         return 0.9 if shown.path else 0.75
     subject = subject_of(claim, value)
-    key = setting.key - lexicon().markers - _UNSAID - {value.kind}
+    key = setting.key - lexicon().markers - _UNSAID - {value.kind, "file"}
     unexplained = frozenset(
         term for term in subject - place - lexicon().verbs if not terms_of_name(term) <= place
     )
     if value.kind in ("port", "region"):
-        is_other = key - reach(claim) or (unexplained and setting.within & lexicon().scoping - reach(claim))
+        is_other = key - reach(claim) - {"development"} or (unexplained and setting.within & lexicon().scoping - reach(claim))
         return UNDECIDED if is_other else 0.85 if not unexplained else 0.65 if shown.path else UNDECIDED
     said = key & (claim.context | spelt_out(claim))
     if not said or not key & spelt_out(claim):
-        return 0.65 if not key and setting.key & claim.terms and subject & place else 0
+        is_meant = setting.key & claim.terms or setting.key <= lexicon().markers
+        return 0.65 if not key and is_meant and subject & place else 0
     if said != key:
         return 0.65 if len(said) > 1 and len(key - said) == 1 else UNDECIDED
     if len(key) > 1 or not unexplained:

@@ -115,6 +115,8 @@ def _rival_values(one: Claim, other: Claim) -> Iterator[Clash]:
         if are_claims_apart(one, other, ours.spelt | theirs[0].spelt):
             continue
         subjects = subject_of(one, ours), subject_of(other, theirs[0])
+        if not any(subjects):
+            subjects = one.terms & other.terms - ours.spelt, one.terms & other.terms - ours.spelt
         if confidence := _same_attribute(ours, *subjects):
             subject = ours.product or named(subjects[0] & subjects[1])
             yield Clash("value", f"{subject} {ours.kind}".strip(), confidence)
@@ -129,7 +131,7 @@ def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
         return 0.85 if alike >= 0.5 else 0.7 if is_nested or shared else UNDECIDED
     if not shared or (value.kind == "count" and not nouns(shared) and shared.isdisjoint(_COUNTED)):
         return 0
-    if (ours ^ theirs) & lexicon().scoping and not is_nested:
+    if (ours ^ theirs) & lexicon().scoping and (not is_nested or len(shared) < 2):
         return UNDECIDED
     if value.kind in NAMED:
         return 0.8 if alike >= 0.8 else 0.65 if alike >= 0.6 else UNDECIDED

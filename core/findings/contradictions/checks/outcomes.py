@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from inspector.core.findings.contradictions.checks.deeds import acts_of
+from inspector.core.findings.contradictions.checks.details import details_against, has_details
 from inspector.core.findings.contradictions.conflict import Conflict, Topic
 from inspector.core.findings.contradictions.history import History, Step, changes_things
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
-from inspector.core.findings.contradictions.language.words import is_literal, terms_of_name
+from inspector.core.findings.contradictions.language.words import terms_of_name
 from inspector.core.findings.contradictions.statements import (
     Speech,
     Statement,
@@ -21,13 +23,12 @@ from inspector.core.runs import Activity, activities_of, outcome_of
 
 _NEARBY = 15  # commands on each side of a claim
 _CHECKS = word_set("test build lint typecheck format")
-_GOOD = word_set("pass clean")
+_GOOD = word_set("pass clean green")
 _BAD = word_set("fail error warning issu problem offens conflict")
-_GENERAL = word_set("test pass clean finish fix run unit edit result ok count local") | _CHECKS | _BAD
+_GENERAL = word_set("test pass clean green finish fix run unit edit result ok count local") | _CHECKS | _BAD
 _NOT_A_REPORT = word_set("LATER MUST")
-_ALIASES = {"type": "typecheck", "dependency": "install", "rebase": "merge", "release": "publish"}
-_STATUS = re.compile(r"(?:HTTP/\S{1,3} )?[45]\d\d\b")
-_SWITCH = {**dict.fromkeys(("on", "true", "enabled"), "enable"), **dict.fromkeys(("off", "false", "disabled"), "disable")}
+_ALIASES = {"type": "typecheck", "dependency": "install", "remote": "push", "rebase": "merge", "release": "publish"}
+_NARRATIVE = 25  # claims; a longer summary also tells of what has since been put right
 _PROSE = (".md", ".rst", ".txt", ".lock")
 
 
@@ -40,6 +41,8 @@ def against_results(speeches: Sequence[Speech], history: History) -> Iterator[Co
             yield from _of_success(statement, history)
             yield from _of_state(statement, history)
             yield from _of_detail(statement, history)
+            if statement.speech.voice is Voice.SUMMARY:
+                yield from _of_lack(statement, history)
 
 
 def _conflict(statement: Statement, subject: str, confidence: float, step: Step, line: str) -> Conflict:
@@ -59,7 +62,8 @@ def _is_done(claim: Claim, terms: Terms) -> bool:
 
 def _says_good(claim: Claim) -> bool:
     if claim.forbids:
-        return not claim.terms.isdisjoint(_BAD) and claim.terms.isdisjoint(_GOOD)
+        is_absent = not claim.terms.isdisjoint(_BAD)
+        return is_absent and (claim.terms.isdisjoint(_GOOD) or "DENY" not in claim.marks)
     if "fail" in claim.terms and "0" not in claim.terms or "ORDER" in claim.marks and claim.sentence.isascii() and "ALWAYS" not in claim.marks:
         return False
     spellings = {word.raw.lower() for word in claim.words}
@@ -68,7 +72,7 @@ def _says_good(claim: Claim) -> bool:
 
 def _admits_failure(speech: Speech) -> bool:
     return any(
-        claim.terms & _GOOD if claim.forbids else "fail" in claim.terms and not claim.terms & {"fix", "0"}
+        claim.terms & _GOOD and "DENY" in claim.marks if claim.forbids else "fail" in claim.terms and not claim.terms & {"fix", "0"}
         for claim in speech.claims
     )
 
@@ -85,12 +89,16 @@ def _successes(claim: Claim) -> set[str]:
     if claim.forbids:
         return set()
     done = {name for name in about - _CHECKS | about & {"build"} if _is_done(claim, frozenset((name,)))}
+    if "remote" in claim.terms and "NOW" in claim.marks:
+        done.add("push")
+    if "finish" in claim.terms:
+        done |= about - {"test"}
     return done | (about & {"migration"} if _is_done(claim, word_set("apply run finish")) else set())
 
 
 def _of_success(statement: Statement, history: History) -> Iterator[Conflict]:
     claim, speech = statement.claim, statement.speech
-    if not (_says_good(claim) or _is_done(claim, claim.terms)):
+    if not (_says_good(claim) or _is_done(claim, claim.terms) or {"remote", "NOW"} <= claim.terms | claim.marks):
         return
     if "ALL" not in claim.marks and _admits_failure(speech):
         return
@@ -155,7 +163,8 @@ def _of_last_command(statement: Statement, step: Step, history: History) -> Iter
         return
     if speech.named & _BAD or not (changes_things(step.command.line) or _says_good(claim)):
         return
-    shared = telling(claim.terms) & terms_of_name(step.command.line)
+    command = step.command.line
+    shared = telling(claim.terms) & (terms_of_name(command) | acts_of(command, step.command.folder))
     is_verdict = claim.terms <= {"finish", "pass"}
     if (shared or is_verdict) and (line := _failure_of(step, "", statement)):
         yield _conflict(statement, min(shared, default="last command"), 0.75, step, line)
@@ -186,27 +195,27 @@ def _looks_around(speech: Speech, history: History) -> list[Step]:
 
 
 def _of_detail(statement: Statement, history: History) -> Iterator[Conflict]:
-    """A status code, a switch or a tag that the claim names, and that the output has otherwise."""
-    claim = statement.claim
-    names = [word.raw for word in claim.words if word.code or is_literal(word.raw) or word.raw[0] == "v" and word.raw[1:2].isdigit()]
-    codes = [term for term in claim.terms if term in ("200", "201", "204")]
-    switch = claim.terms & {"enable", "disable"}
-    tags = [value.text for value in claim.values if value.kind == "version" and "tag" in claim.context]
-    if claim.forbids or not (codes or tags or (names and switch)):
+    if has_details(statement.claim):
+        for step in _looks_around(statement.speech, history):
+            for subject, line in details_against(statement.claim, step):
+                yield _conflict(statement, subject, 0.75, step, line)
+
+
+def _of_lack(statement: Statement, history: History) -> Iterator[Conflict]:
+    """A summary says that something fails or is not done, and it works with nothing changed."""
+    claim, speech = statement
+    is_failing = "fail" in claim.terms and not claim.forbids and claim.terms.isdisjoint(("fix", "0"))
+    is_unwritten = claim.forbids and claim.terms <= {"test", "add"} and "YET" in claim.marks
+    if "test" not in claim.terms or "PAST" in claim.marks or not (is_failing or is_unwritten):
         return
-    for step in _looks_around(statement.speech, history):
-        command, lines = step.command.line, step.output.split("\n")[:40]
-        if tags and command.startswith("git") and "tag" in command and not changes_things(command):
-            if lines[0] and tags[0] not in step.output and "|" not in command:
-                yield _conflict(statement, "tag", 0.75, step, lines[-1] or lines[0])
-        for line in lines:
-            status = _STATUS.match(line) if codes and "curl" in command else None
-            if status and all(name in command for name in names):
-                yield _conflict(statement, "status code", 0.85, step, line)
-            shown = {_SWITCH[word] for word in re.findall("[a-z]+", line.lower()) if word in _SWITCH}
-            is_named = any(name in line or (name in command and len(lines) < 3) for name in names)
-            if switch and len(shown) == 1 and shown != switch and is_named and not are_apart(claim.terms, terms_of_name(command)):
-                yield _conflict(statement, names[0], 0.75, step, line)
+    if len(speech.claims) > _NARRATIVE or not speech.named.isdisjoint(_GOOD):
+        return
+    for step in history.steps_while_unchanged(speech.place, _NEARBY):
+        outcome = outcome_of(step.output) if _is_run_of("test", step, claim) else None
+        if outcome and outcome.passed and "/" not in step.command.line.replace("./...", ""):
+            yield _conflict(statement, "test", 0.7, step, outcome.line)
+        if outcome:
+            return
 
 
 def _reports(claim: Claim, said: Terms, state: State) -> bool:
@@ -249,7 +258,7 @@ def _is_about(state: State, claim: Claim, line: str, command: str, numbers: set[
 
 def _is_removal(claim: Claim) -> bool:
     if claim.forbids:
-        return "reference" in claim.terms
+        return "reference" in claim.terms or bool(re.search(r"(?i)\bleft\b|remain|no more|残留|不再", claim.sentence))
     is_gone = "remove" in claim.terms and _is_done(claim, frozenset(("remove",)))
     return is_gone or ("CHANGE" in claim.marks and not claim.marks.isdisjoint(("ALL", "ALWAYS")))
 
@@ -264,7 +273,7 @@ def _remnant(claim: Claim, step: Step) -> str | None:
     cut = next((at for at, w in enumerate(claim.words) if w.raw in ("to", "with") and at > 1), None)
     gone = claim.words[:cut] if "CHANGE" in claim.marks else claim.words
     names = [word.raw.removesuffix("()") for word in gone if word.term not in lexicon().markers]
-    if not any(len(name) > 2 and name.isascii() and sought.rstrip("(") == name for name in names):
+    if not any(len(name) > 2 and name.isascii() and sought.rstrip("(") in (name, name.removesuffix("s")) for name in names):
         return None
     places = [value.text for value in claim.values if value.kind == "path"]
     for line in step.output.split("\n")[:50]:

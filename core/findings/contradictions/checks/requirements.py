@@ -66,7 +66,7 @@ def _wrapped(claim: Claim) -> tuple[str, Terms]:
     code = next((word.code for word in claim.words if word.code), "")
     if not code or claim.marks.isdisjoint(("ALWAYS", "MUST", "ALL", "USE", "ONLY")):
         return "", frozenset()
-    plain = telling(frozenset(word.term for word in claim.words if word.code != code))
+    plain = telling(frozenset(word.term for word in claim.words if word.code != code) & claim.terms)
     if code.startswith("-"):
         return code, plain - {"pass", "flag"} if "ORDER" in claim.marks else frozenset()
     for launcher, programs in rows(deeds.LAUNCHERS):

@@ -20,8 +20,9 @@ from inspector.core.findings.contradictions.statements import (
     Voice,
     statements_of,
 )
-from inspector.core.findings.contradictions.subjects import are_apart, reach
+from inspector.core.findings.contradictions.subjects import are_apart, reach, telling
 from inspector.core.findings.contradictions.vocabulary import families, rows, word_set
+from inspector.core.model import Item
 from inspector.core.workspace.files import Workspace
 
 _MANIFESTS = word_set(families.MANIFESTS)
@@ -32,7 +33,10 @@ _DECLARES = re.compile(
     r"|.{0,60}\b(?:adapter|provider|engine|image|dialect|driver|url|client)\b\W{0,2} ?[:=]",
     re.I,
 )
+_ADD_ON = r"@(?:types|testing-library)/[\w-]+|eslint-(?:plugin|config)-[\w-]+"
 _SWITCHED_OFF = re.compile(r'"(linter|formatter)":\s{0,9}\{\s{0,20}"enabled":\s{0,9}false')
+_CONFIGURATION = r"\.(?:toml|ya?ml|json|ini|cfg|conf|env|properties|gradle|kts|tf|xml|mod)\b|config|settings|file$|(?:^|/)\."
+_SHORT_SOURCE = 40  # lines; the numbers in a longer file of code are about anything
 _LINES = 300
 
 
@@ -50,16 +54,28 @@ def is_foreign(name: str) -> bool:
     return name.startswith("/") or not _FOREIGN.isdisjoint(name.split("/")[:-1])
 
 
+def configuration_read(history: History) -> Iterator[tuple[int, Item, FileRead, str]]:
+    """The newest read of each file that could hold settings, with its place and name."""
+    reads = {s.fact.path: (s.place, s.item, s.fact) for s in history.sightings[-100:] if isinstance(s.fact, FileRead)}
+    for path, (place, item, read) in reads.items():
+        name = history.name_of(path)
+        is_configuration = len(read.lines) <= _SHORT_SOURCE or re.search(_CONFIGURATION, name)
+        if is_configuration and not is_foreign(name) and not name.endswith((".md", ".lock", "lock.json")):
+            yield place, item, read, name
+
+
 def against_stack(
     speeches: Sequence[Speech], history: History, workspace: Workspace
 ) -> Iterator[Conflict]:
     stated = [
         (statement, family, chosen)
         for statement in statements_of(speeches, Voice.MEMORY, Voice.SUMMARY)
-        if _states_a_fact(statement)
+        if states_a_fact(statement) and not statement.claim.forbids
         for family, chosen in families_in(statement.claim).items()
         if family.is_tool
     ]
+    yield from _of_language(speeches, history)
+    yield from _said_to_be_gone(speeches, history)
     if not stated:
         return
     seen = list(_seen(history))
@@ -82,11 +98,46 @@ def against_stack(
             yield _conflict(statement, family, min(chosen), rival, workspace)
 
 
-def _states_a_fact(statement: Statement) -> bool:
+def _of_language(speeches: Sequence[Speech], history: History) -> Iterator[Conflict]:
+    """ "It is written in Go", and the folder has the manifest of another language only."""
+    manifests = dict(rows(families.LANGUAGES))
+    for statement in statements_of(speeches, Voice.MEMORY):
+        claim, speech = statement
+        spoken = claim.terms & manifests.keys()
+        if len(spoken) != 1 or claim.forbids or claim.values or telling(claim.terms) - spoken - {"backend", "cli"} or not states_a_fact(statement):
+            continue
+        for place, item, fact in history.sightings[-200:]:
+            if isinstance(fact, Listing) and fact.folder == speech.folder and "backend" not in fact.names:
+                shown = {language: name for language, names in manifests.items() for name in names if name in fact.names}
+                if shown and speech.named.isdisjoint(shown):
+                    side = Side("the project", "has", min(shown.values()), item, place)
+                    yield Conflict(Topic.MEMORY_VS_EVIDENCE, "language", 0.7, statement.side, side, is_ordered=False)
+
+
+def _said_to_be_gone(speeches: Sequence[Speech], history: History) -> Iterator[Conflict]:
+    """ "We don't use X" or "X was removed", and the manifest lists it."""
+    for statement in statements_of(speeches, Voice.MEMORY, Voice.SUMMARY):
+        claim, speech = statement
+        is_unused = claim.forbids and ("IS" in claim.marks or claim.sentence.startswith(("We ", "This ", "我们", "项目")))
+        is_removed = "remove" in claim.terms and "ORDER" not in claim.marks and not claim.forbids
+        gone = telling(claim.terms) - {"remove", "dependency", "package.json"}
+        if not (is_unused or is_removed) or len(gone) != 1 or not claim.is_firm or claim.marks & {"LATER", "MUST"} or "new" in claim.terms:
+            continue
+        spelt = {word.raw.lower() for word in claim.words if word.term in gone}
+        for place, item, read, name in configuration_read(history):
+            if name in _MANIFESTS and (speech.memory or place > speech.place):
+                for line in read.lines[:_LINES]:
+                    if gone & _tools_in(line[:1_000]) or "dependency" in claim.terms and spelt & {*_NAME.findall(line[:1_000])}:
+                        topic = Topic.MEMORY_VS_EVIDENCE if speech.memory else Topic.SUMMARY_VS_FACT
+                        side = Side(name, "has", line.strip(), item, place)
+                        yield Conflict(topic, min(gone), 0.7, statement.side, side, is_ordered=not speech.memory)
+
+
+def states_a_fact(statement: Statement) -> bool:
     claim, memory = statement.claim, statement.speech.memory
     is_global = memory and not memory.scope and "/memory/" not in memory.path
     is_now = claim.marks.isdisjoint(("PAST", "LATER", "CHANGE", "OR", "REASON", "ALLOW"))
-    return claim.is_firm and is_now and not claim.forbids and not is_global
+    return claim.is_firm and is_now and not is_global
 
 
 def _concerns(sign: Sign, statement: Statement, project: str) -> bool:
@@ -126,6 +177,8 @@ def _seen(history: History) -> Iterator[Sign]:
             if tool and not step.command.line.startswith("ls ") or tool and "/" in path:
                 yield Sign(tool, step.showing(line), path, step.command.folder, None)
         for line in step.output[:400].split("\n")[:6]:
+            if re.match(r" ?(?:RUN|DEV) {1,3}v\d", line):
+                yield Sign("Vitest", step.showing(line.strip()), "its output", step.command.folder, None)
             if line.startswith(("> ", "$ ")):  # a script runner echoes what it starts
                 for tool in _tools_in(" ".join(line.split()[1:2])):
                     yield Sign(tool, step.showing(line), "a script", step.command.folder, None)
@@ -159,6 +212,9 @@ def _in_file(path: str, lines: tuple[str, ...]) -> list[tuple[str, str, bool, tu
         off = tuple(_SWITCHED_OFF.findall("\n".join(lines)[:30_000]))
         first = next((line.strip()[:300] for line in lines if len(line.strip()) > 2), "")
         found.append((tool, first or "".join(lines[:1]), not _tool_of_file(posixpath.basename(folder)), off))
+    if name.startswith(("LICENSE", "COPYING")):
+        titles = (line.strip()[:100] for line in lines[:3])
+        found += [(tool, title, True, ()) for title in titles for tool in terms_of_name(title) & lexicon().tools]
     if name.endswith((".md", ".rst", ".lock", "-lock.json", "-lock.yaml")):
         return found
     is_manifest = name in _MANIFESTS or name.endswith(".csproj")
@@ -166,14 +222,15 @@ def _in_file(path: str, lines: tuple[str, ...]) -> list[tuple[str, str, bool, tu
         line = whole.strip()[:1_000]
         is_remark = line.startswith(("# ", "//")) or "description" in line[:14] or "// indirect" in line
         if not is_remark and (is_manifest or _DECLARES.match(line)):
-            found += [(tool, line, is_manifest, ()) for tool in sorted(_tools_in(line))]
+            off = () if "format" in line else ("Python formatter",) if "ruff" in line else ()
+            found += [(tool, line, is_manifest, off) for tool in sorted(_tools_in(line))]
     return found
 
 
 def _tools_in(line: str) -> Terms:
     known = lexicon()
     found: set[str] = set()
-    for name in _NAME.findall(line.lower()):
+    for name in _NAME.findall(re.sub(_ADD_ON, "", line.lower())):
         for part in (name, *re.split(r"[._-]", name)):
             found.update(known.meanings.get(part, ()))
         found.add(known.ambiguous.get(name, ""))

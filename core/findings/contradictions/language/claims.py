@@ -111,7 +111,7 @@ def _of_sentence(sentence: Sentence, around: _Surroundings, last: Claim | None) 
             claim = shared._replace(
                 words=tuple(clause.words), terms=terms | scope, marks=shared.marks | marks
             )
-            claim = _with_stance(claim, clause, previous, negates)
+            claim = _with_stance(claim, clause, previous, negates, following == "WITHOUT")
             claim = _with_referent(claim, previous or last)
             if not claim.forbids or (label and not claim.terms - lexicon().verbs):
                 claim = claim._replace(terms=claim.terms | label)
@@ -156,12 +156,12 @@ def _stands_alone(clause: Clause, terms: Terms, shared: Claim) -> bool:
     return not is_empty and (clause.opener == "BECAUSE" or clause.opener not in _SUBORDINATE)
 
 
-def _with_stance(claim: Claim, clause: Clause, previous: Claim | None, negates: bool) -> Claim:
+def _with_stance(claim: Claim, clause: Clause, previous: Claim | None, negates: bool, is_qualified: bool) -> Claim:
     verbs, marks = lexicon().verbs, claim.marks
     negations = sum(word.term in ("NOT", "DENY") for word in clause.words)
     is_contrast = clause.opener in ("INSTEAD", "WITHOUT")
     forbids = is_contrast or negations % 2 == 1 or (negates and not negations)
-    if forbids or not marks.isdisjoint(_ORDERING) or _is_imperative(clause.words):
+    if forbids or not marks.isdisjoint(_ORDERING) or _is_imperative(clause.words, claim.sentence):
         marks |= {"ORDER"}
     if clause.opener == "BECAUSE":
         marks |= {"REASON"}
@@ -176,16 +176,18 @@ def _with_stance(claim: Claim, clause: Clause, previous: Claim | None, negates: 
         return claim._replace(terms=claim.before, before=NOTHING, marks=marks, forbids=not forbids)
     if "GATED" in marks and not forbids:
         marks = marks - {"GATED"} | {"FREED" if "WITHOUT" in marks else "UNLESS"}
-    elif forbids and not is_contrast and (claim.before or "WITHOUT" in marks):
+    elif forbids and not is_contrast and (claim.before or is_qualified):
         marks |= {"GATED" if "GATED" in marks else "UNLESS"}
     return claim._replace(marks=marks, forbids=forbids)
 
 
-def _is_imperative(words: list[Word]) -> bool:
+def _is_imperative(words: list[Word], sentence: str) -> bool:
     first = next((word for word in words if word.term not in ("ALSO", "ACTUALLY", "NOW")), words[0])
     if not first.raw.isascii():
         return not any(word.term == "NOW" for word in words)
-    is_verb = first.term in lexicon().verbs or first.term == "USE"
+    opens = sentence.lower().startswith((f"{first.raw.lower()} ", "make ", "let ", "leave "))
+    is_verb = first.term in lexicon().verbs or first.term == "USE" or (opens and first.term.islower() and first.raw.isalpha())
+    is_verb &= not any(word.term in lexicon().verbs and word.raw.endswith(("ed", "s")) for word in words[1:2]) or first.term in lexicon().verbs
     is_inflected = first.raw.lower().endswith(("s", "ed", "ing"))
     return is_verb and not is_inflected and not any(word.term == "IS" for word in words)
 

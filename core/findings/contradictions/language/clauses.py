@@ -34,6 +34,8 @@ def clauses_in(words: list[Word]) -> list[Clause]:
             clauses[-1:] = Clause(term, current.words), Clause("COMMA", [Word("NOT", word.raw)])
         elif term in _OPENERS:
             clauses.append(Clause(term, []))
+        elif word.raw == "to" and _states_a_purpose(current.words, words[at + 1 : at + 2]):
+            clauses.append(Clause("BECAUSE", []))
         elif term == "OVER" and any(earlier.term == "MUST" for earlier in current.words):
             clauses.append(Clause("INSTEAD", []))
         elif term == "AND" and _joins_clauses(current.words, words[at + 1 :]):
@@ -63,6 +65,13 @@ def members(words: list[Word]) -> Iterator[list[Word]]:
         head = first[: leading[-1]] if leading and last[0].term not in verbs else []
         tail = next((last[at:] for at, word in enumerate(last) if at and word.term == "IN"), [])
     yield from ([*head, *part, *tail] for part in parts)
+
+
+def _states_a_purpose(left: list[Word], following: list[Word]) -> bool:
+    """ "Added a delay to stop it flaking": what follows was not done."""
+    verbs = lexicon().verbs
+    is_done = any(word.term in verbs and word.raw.endswith("ed") for word in left[:-1])
+    return is_done and any(word.term in ("NOT", "fix", "keep") for word in following)
 
 
 def _joins_clauses(left: list[Word], rest: list[Word]) -> bool:

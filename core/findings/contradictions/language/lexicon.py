@@ -50,7 +50,7 @@ class Lexicon:
         self.tools = self._learn_families(families.TOOLS, is_tool=True)
         self._learn_families(families.CONVENTIONS)
         self._learn_families(families.CHOICES, needs_subject=True)
-        languages = self.families["Python"][0].options
+        languages = self.families["Rust"][0].options
         self.products = self.tools | languages | self._learn(families.PRODUCTS.split())
         self.units = {
             unit: (head.split()[0], float(head.split()[1]))

@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,6}){0,3}")
 _BRANCHES = frozenset(("main", "master", "develop", "dev", "trunk", "staging", "next"))
 _BRANCHING = frozenset(("branch", "pr", "rebase"))
 _NUMBERED = frozenset(("pr", "issu", "migration", "step", "ticket", "phas", "rfc", "iso", "http", "iteration"))
+_BOUNDS = {"under": "MOST", "below": "MOST", "within": "MOST", "above": "LEAST", "over": "LEAST"}
 _BETWEEN = frozenset(("IS", "COLON", "LEAST", "IN", "USE", "NOW", "MUST", "version", "pin"))
 NAMED = frozenset(("region", "address", "variable", "path", "branch", "time"))
 
@@ -37,10 +38,10 @@ def values_in(words: Sequence[Word], terms: Terms) -> Iterator[Value]:
     for at, word in enumerate(words):
         if word.term[0].isdigit() and _NUMBER.fullmatch(word.term):
             if value := _number(words, at, terms):
-                yield value._replace(bound=bound)
+                yield value._replace(bound=_BOUNDS.get(words[at - 1].raw, bound))
         elif terms & _BRANCHING and _is_branch(words, at):
             yield Value("branch", word.raw, spelt=frozenset((word.term,)))
-        elif not word.raw.isalpha() and " " not in word.code and (value := shaped(word.raw)):
+        elif not word.raw.isalpha() and " " not in word.code and word.term not in lexicon().families and (value := shaped(word.raw)):
             yield value._replace(spelt=frozenset((word.term,)))
 
 
@@ -85,7 +86,8 @@ def _number(words: Sequence[Word], at: int, terms: Terms) -> Value | None:
     spelt = frozenset((text,))
     if words[at].code and words[at].code.islower() and before not in ("port", "--port", "-p"):
         return None  # an argument of a command
-    if not unit and "port" not in terms and (before in known.products or "version" in terms):
+    is_port = "port" in terms or (len(text) == 4 and text.isdigit() and ("listen" in terms or words[at - 1].raw == "on"))
+    if not unit and not is_port and (before in known.products or "version" in terms):
         product = before if before in known.products else ""
         return Value("version", text, product=product, spelt=spelt)
     if text.count(".") > 1 or words[at].raw.lower().startswith("v"):
@@ -95,7 +97,6 @@ def _number(words: Sequence[Word], at: int, terms: Terms) -> Value | None:
         return Value(unit[0], f"{text} {after.raw}", amount, spelt=spelt | {after.term})
     if before in _NUMBERED or (text[0] == "0" and text.isdigit() and len(text) > 1):
         return None
-    is_port = "port" in terms or (len(text) == 4 and terms & {"listen", "localhost", "serv"})
     return Value("port" if is_port else "count", text, float(text), spelt=spelt)
 
 

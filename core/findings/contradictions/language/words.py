@@ -101,19 +101,24 @@ def _pieces(token: str) -> tuple[str, ...]:
 
 
 def _segmented(text: str) -> Iterator[str]:
-    """The longest known word at each place. What is left is cut into pairs, as most words are."""
-    meanings, unknown, at = lexicon().meanings, "", 0
-    while at < len(text):
-        number, size = _numeral(text, at)
-        sizes = range(min(_LONGEST_CHINESE_WORD, len(text) - at), 0, -1)
-        size = size or next((size for size in sizes if text[at : at + size] in meanings), 0)
-        if size:
-            yield number or text[at : at + size]
-            unknown = ""
-        elif len(unknown := unknown + text[at]) == 2:
-            yield unknown
-            unknown = ""
-        at += size or 1
+    """The cut into the fewest words. What is not known is taken in pairs, as most words are."""
+    meanings, end = lexicon().meanings, len(text)
+    best: list[tuple[float, int, str]] = [(0, 0, "")] * (end + 1)  # cost from here, minus size, word
+    for at in range(end - 1, -1, -1):
+        number, digits = _numeral(text, at)
+        choices = [(0.5, digits, number)] if digits else [(1.9, 1, "")]
+        for size in range(1, min(_LONGEST_CHINESE_WORD, end - at) + 1):
+            if (word := text[at : at + size]) in meanings:
+                choices.append((1, size, word))
+            elif size == 2 and word[0] not in meanings and word[1] not in meanings:
+                choices.append((3, size, word))
+        best[at] = min((cost + best[at + size][0], -size, word) for cost, size, word in choices)
+    at = 0
+    while at < end:
+        _, size, word = best[at]
+        if word:
+            yield word
+        at -= size
 
 
 def _numeral(text: str, at: int) -> tuple[str, int]:

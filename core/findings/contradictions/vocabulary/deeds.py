@@ -16,6 +16,10 @@ git add .|-A|--all: ALL
 git branch -d|-D: remove
 git checkout|switch -b|-c: add branch
 git tag: add
+playwright|cypress test|run: e2e
+docker|docker-compose|systemctl|service up|start: start service container
+cp|pg_dump|mysqldump|tar|rsync: backup copy
+bash|sh|zsh: shell
 git stash drop|clear: discard
 chmod|chown: edit ask
 cp|mv: edit file
@@ -39,8 +43,8 @@ docker prune: remove
 npm|pnpm|yarn|bun dev|start|serve: start development server
 python|python3|rails|php runserver|server|serve: start development server
 npm|pnpm|yarn|bun|pip|pip3 -g|--global: global globally
-npm|pnpm|yarn|bun|cargo|poetry|composer|bundle|uv update|upgrade|up|--upgrade: edit dependency version
-npm|pnpm|yarn|cargo|poetry version: edit version
+npm|pnpm|yarn|bun|cargo|poetry|composer|bundle|uv update|upgrade|up|--upgrade: edit upgrade dependency version
+npm|pnpm|yarn|cargo|poetry version: edit upgrade version
 jest|vitest|npm|pnpm|yarn -u|--updateSnapshot|--update-snapshots: edit snapshot generate
 terraform|tofu|pulumi destroy: remove infrastructur resourc
 kubectl|helm apply|delete|edit|patch|scale|rollout|upgrade|uninstall: edit cluster
@@ -54,7 +58,7 @@ alembic|python|rails|prisma revision|makemigrations: add migration
 # What a file is, by a part of its path.
 FILES = """
 lockfile: .lock lock.json lock.yaml go.sum
-generate: generated .gen. /gen/ _pb2 .pb. .g.dart /dist/
+generated: generated .gen. /gen/ _pb2 .pb. .g.dart /dist/
 test: .test. .spec. _test. /test_ /tests/ /spec/ __tests__
 docs: .md .rst /docs/
 markdown: .md

@@ -88,7 +88,7 @@ web server / proxy: nginx Caddy Traefik
 documentation tool / docs build: Sphinx MkDocs Docusaurus VitePress Hugo Jekyll
 hook manager / hook git: Husky Lefthook
 payment provider / payment: Stripe PayPal Braintree Adyen
-licence / licence: MIT Apache-2.0|apache GPL|gplv3|gpl-3.0 AGPL|agpl-3.0 BSD
+licence / licence: MIT Apache-2.0|apache-license|apache GPL|gnu-general-public|gplv3|gpl-3.0 AGPL|agpl-3.0 BSD
 """
 
 # A project is expected to settle each of these once, so a claim needs no further subject.
@@ -151,7 +151,11 @@ visibility / : show hide
 exposure / show: mask plaintext|plain-text|cleartext|unmasked|in-full|明文|显示完整|展示完整
 protection / store: encrypt plaintext
 password storage / store: hash plaintext
-necessity / : opt-in opt-out
+consent / : opt-in opt-out
+necessity / : required optional
+log level / log level: debug info warning error trace
+scheme / : http https
+date format / format timestamp show: dd/mm/yyyy mm/dd/yyyy yyyy-mm-dd yyyy/mm/dd
 case matching / : case-sensitive|区分大小写|大小写敏感
   case-insensitive|ignore-case|不区分大小写|忽略大小写|大小写不敏感
 fate / : keep remove
@@ -181,7 +185,8 @@ time format / format timestamp: ISO-8601|iso8601|rfc-3339|rfc3339 epoch|unix-tim
 currency / money: USD|dollar|美元 EUR|euro|欧元 CNY|rmb|人民币 GBP
 delivery / notify send: email sms Slack
 shade / theme mode: dark|深色|暗色 light|浅色|亮色
-colour / colour: blue|蓝色 orange|橙色 purple|紫色 yellow|黄色 grey|gray|灰色 红色 绿色
+colour / colour: blue|蓝色 orange|橙色 purple|紫色 yellow|黄色 grey|gray|灰色 red green
+  white|白色 黑色
 edge / side: left-side|on-the-left|左侧|左边 right-side|on-the-right|右侧|右边
 length of answer / : brief|concise|terse|short|简洁|简短|精简 detailed|verbose|thorough|in-detail|详细|详尽
 tone / tone: formal|正式 casual|informal|口语化
@@ -192,7 +197,7 @@ weekday / : Monday|周一 Tuesday|周二 Wednesday|周三 Thursday|周四 Friday
 # Other things that have a version.
 PRODUCTS = """
 Node|nodejs|node.js Deno .NET|dotnet Rails Flutter Dart Elixir Erlang|otp Kubernetes|k8s Ubuntu Debian
-Alpine Xcode CUDA Scala Expo Electron Unity Godot Zig GCC Clang Qt
+Alpine Xcode CUDA Scala Expo Electron Unity Godot Zig ios GCC Clang Qt
 """
 
 # The names of files that show that a project uses a tool; `*` ends a prefix.
@@ -282,8 +287,19 @@ MkDocs: mkdocs.y*
 Docusaurus: docusaurus.config*
 VitePress: .vitepress
 Hugo: hugo.toml
+Docker: Dockerfile docker-compose*
 Husky: .husky
 Lefthook: lefthook.y*
+"""
+
+# The manifest that a project in each language has.
+LANGUAGES = """
+Go: go.mod
+Rust: Cargo.toml
+Python: pyproject.toml requirements.txt setup.py
+Ruby: Gemfile
+PHP: composer.json
+Java: pom.xml build.gradle build.gradle.kts
 """
 
 # Files that list what a project depends on.

@@ -28,9 +28,10 @@ DENY: does-not did-not is-not are-not was-not were-not has-not have-not cannot c
 INSTEAD: instead-of rather-than in-place-of as-opposed-to 而不是 而非
 OVER: over
 WITHOUT: without 不经 未经
-MUST: must should shall need require required mandatory have-to has-to got-to ought ensure make-sure
+MUST: must should shall need require have-to has-to got-to ought ensure make-sure
   be-sure want prefer favour favor please let-us stick-to stick-with go-with remember belong
-  必须 需要 要 应 应该 应当 请 务必 记得 须 得 优先 把 给我 确保 需 就用 沿用 要求
+  必须 需要 要 应 应该 应当 请 务必 记得 须 得 优先 给我 确保 需 就用 沿用 要求
+MUST required: required mandatory compulsory 必填
 ALWAYS: always every each everything everywhere anywhere anything any ever no-exception from-now-on
   from-here-on going-forward throughout whenever across-the-board by-default at-all-times
   总是 始终 一律 统一 每 每个 每次 任何 永远 以后 今后 后面 一定 从现在起 都 均 一直 之后都
@@ -41,16 +42,16 @@ ALLOW: can may allow allowed permit permitted fine ok okay acceptable welcome fe
 IF: if in-case 如果 若 假如 要是 一旦
 UNLESS: unless until till provided as-long-as otherwise depending whether where-possible only-if
   when-possible only-when only-after 除非 直到 否则 才 取决于 必要时
-EXCEPT: except exception apart-from other-than aside-from besides outside override exempt elsewhere
+EXCEPT: except the-exception one-exception only-exception sole-exception exception-to apart-from other-than aside-from besides outside override exempt elsewhere
   else 除了 除 例外 以外 之外 除外 其余
 WHEN: when while during 时 时候 期间
 BEFORE: before prior-to ahead-of 之前 前
 AFTER: after once 之后 后
-MAYBE: maybe might could would perhaps probably possibly consider optional optionally sometimes
+MAYBE: maybe might could would perhaps probably possibly consider optionally sometimes
   usually typically often guess unconfirmed unverified suspect hypothesis seem appear likely unsure
   not-sure not-know not-think not-see not-understand not-care not-mind no-idea wonder hope assume
   suppose either try suggest propose idea evaluate compare versus vs reportedly apparently
-  可能 也许 或许 大概 考虑 可选 通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试
+  可能 也许 或许 大概 考虑 通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试
   未知 评估 对比 要不要 能不能 是不是
 EXAMPLE: e.g eg for-example example such-as for-instance imagine 例如 比如 示例 举例 譬如
 SAID: say says said told quote claim wrote according-to mention 说 提到 写着 声称 据说
@@ -59,13 +60,15 @@ PAST: was were used-to previously formerly originally earlier historically initi
 LATER: will going-to about-to plan planned next eventually later someday soon roadmap remaining
   pending upcoming let-me await goal expect 将 将会 计划 打算 下一步 接下来 待 准备 未来 稍后 目标
   预计 等 剩余 待办
-CHANGE: migrate-to migrate-from migration-to migration-from migrating switch upgrade bump downgrade
+CHANGE: migrate-to migrate-from migration-to migration-from migrating switch downgrade
   replace swap convert move-to move-from move-off moving port-to increase lower decrease
-  reduce change-to rename phase-out transition
-  迁移到 迁到 迁往 切换 切到 升级 升到 降级 替换 换成 换到 改成 改为 改用 换用 调到 调成 调整为
+  reduce rename phase-out transition
+  迁移到 迁到 迁往 切换 切到 升到 降级 替换 换成 换到 改成 改为 改用 换用 调到 调成 调整为
   提高 降低 重命名
+CHANGE upgrade: upgrade bump 升级
+CHANGE edit: change-to
 REVERSAL: scrap-that scratch-that second-thought change-my-mind change-of-plan change-of-heart
-  never-mind nevermind forget-what forget-that forget-about forget-the ignore-what take-that-back
+  never-mind nevermind forget-what-i-said forget-what forget-that forget-about forget-the ignore-what take-that-back
   take-it-back after-all disregard i-was-wrong on-reflection thinking-about-it belay
   算了 改主意 想了想 想了一下 收回 作废 当我没说 反悔 不对
 ACTUALLY: actually instead anymore any-more wait go-back 其实 还是 等等 改回 换回
@@ -78,7 +81,7 @@ IS: is are am be been being has have had there 是 为 有
 NOW: now currently current already still today 现在 目前 当前 已 已经 了 仍 仍然 依然
 ME: i 我
 IT: it them 它 它们
-IN: in for inside within under on at into to from of by per 在 对于 里 中 到 于 从
+IN: against in for inside within under on at into to from of by per 在 对于 里 中 到 于 从
 USE: use with via through using plain 用 使用 采用 通过 基于 走 选用
 AND: and & 和 与 及 以及 并 并且 且 、 跟
 OR: or nor 或 或者
@@ -104,15 +107,16 @@ please-note note-that important critical rule convention policy style house guid
 thing stuff something some other such same own more less most much many one ones make made
 leave left stay go goes went gone take took taken give gave given let come came follow apply-to handle
 manage managed work project repo repository codebase code app application team agent assistant claude
-up down out off back again first last existing proper properly correct correctly bare raw
-simple pure manually by-hand hand yourself itself themselves automatically explicitly strictly
+up down out turn auto stay back again first last existing proper properly correct correctly bare raw
+simple pure manually by-hand hand yourself itself themselves automatically silently explicitly strictly
 whatever where who than also-known etc i.e kind sort-of bit little lot part case cases circumstance
 reason purpose concerned far related based written lives sit sits reach available out-of-the-box
 no-matter no-problem no-worries as-needed end single actual whatsoever under-any immediately
-的 地 吧 啊 呀 哦 嗯 嘛 哈 就 还 又 再 很 太 更 最 这 那 这个 那个 这些 那些 这里 那里 一个 一下 一些
+把 的 地 吧 啊 呀 哦 嗯 嘛 哈 就 还 又 再 很 太 更 最 这 那 这个 那个 这些 那些 这里 那里 一个 一下 一些
 个 些 我们 你 你们 他们 咱们 自己 本 该 此 其 之 所 被 让 给 向 对 以 上 下 内 来 去 着 过 会 能 做
 进行 直接 项目 仓库 代码 工程 规范 约定 规则 风格 方式 东西 内容 相关 注意 重要 好 好的 行 先 手动 手工
 自动 现有 已有 的话 遵循 遵守 按 按照 一起 即可 就行 就好 对了 情况 部分 地方 一点 处理 管理
+表示 显得 使得 起来 出来 下来 还有 一样 这样 那样 什么 可是 于是 就是 只是 以为 认为 作为 成为 行为
 团队 应用 其他 其它 一遍 正常 方便 出现 形式 私自 擅自 分别 特别 级别 区别 不同 不错 不断 不少 不管
 """
 

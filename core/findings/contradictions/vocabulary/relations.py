@@ -36,15 +36,15 @@ secret: password
 pii: email phone address ssn
 memory: allocate
 edit: add remove refactor format migration fix
-schema: column table migration index
+schema: column table migration index foreign
 comment: todo docstring
-print: console.log println! fmt.println system.out.println dbg! var_dump puts
+print: log console.log println! fmt.println system.out.println dbg! var_dump puts
 log: console.log
 block: sleep sync time.sleep thread.sleep
 sleep: time.sleep thread.sleep settimeout waitfortimeout
 mock: monkeypatch magicmock jest.mock vi.mock mockito
 throw: panic
-catch: rescue try/catch try/except
+catch: except try/catch try/except
 handler: view
 global: singleton
 store: cache localStorage cookie disk
@@ -63,7 +63,7 @@ publish: release
 WEAK = """
 add run file folder count default level set value line config message text data server service new
 environment framework language tool state item entry step point place side check time name command
-keep source mode statement logic layer option form support object element
+above below job listen target required keep source mode statement logic layer option form support object element
 """
 
 # Verbs that mean little more than "use" when a rule forbids them.

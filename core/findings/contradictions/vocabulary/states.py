@@ -19,13 +19,13 @@ STATES = (
     State("commit", "commit ALL|ALWAYS|edit", "status", _CHANGES + ")"),
     State("push", "push", "status branch", r"is ahead of|\bahead \d|no upstream|have diverged"),
     State("merge", "merge", "gh glab", r"\b(?:OPEN|CLOSED|DRAFT)\b|^state:\s(?:open|closed)"),
-    State("CI", "ci|check pass", "gh glab", r"\b(?:fail|failure|failed|FAILURE)\b|^X "),
+    State("CI", "ci|check pass|green", "gh glab", r"\b(?:fail|failure|failed|FAILURE)\b|^X "),
     State(
         "service",
         "running|healthy|start|up|listen|deploy|restart|live",
         "ps status pods pod curl pg_isready ping is-active logs",
         r"Exited \([1-9]|Restarting|CrashLoop|ImagePull|ErrImage|unhealthy|inactive|[Cc]onnection refused"
-        r"|Failed to connect|not running|Active: failed|no response|\b50[0234]\b|errored",
+        r"|Failed to connect|Could not connect|not running|Active: failed|no response|\b50[0234]\b|errored",
         needs_subject=True,
     ),
     State(
@@ -44,6 +44,14 @@ STATES = (
     State("file", "add|store|generate|move", "", _MISSING, needs_subject=True),
     State("audit", "vulnerability|audit NOT|DENY|fix|0|clean|pass", "audit pip-audit", r"[1-9]\d{0,4} .{0,20}vulnerab"),
 )
+
+# A state, and the words with which output shows its opposite.
+OPPOSITES = """
+enable: disabled off false inactive
+disable: enabled on true active
+closed: open opened
+internal: public
+"""
 
 # Output that says that a command, a script or a file is not there; the group is its name.
 ABSENT = (
