@@ -28,10 +28,11 @@ def write_case(items: list[Json], path: Path) -> None:
     else:
         agent.user(turns.pop(0)["text"] if turns and turns[0]["role"] == "user" else "Hello.")
     _write_memory(agent, [item for item in items if item["role"] == "memory"])
-    for item in turns:
+    for previous, item in zip(["", *(turn["role"] for turn in turns)], turns, strict=False):
         match item:
             case {"role": "user", "text": text}:
-                agent.reply("OK.") if not _ends_in_reply(turns, item) else None
+                if previous != "assistant":
+                    agent.reply("OK.")
                 agent.user(text)
             case {"role": "assistant", "text": text}:
                 agent.reply(text)
@@ -45,17 +46,16 @@ def write_case(items: list[Json], path: Path) -> None:
                 agent.bash(command, output)
 
 
-def _ends_in_reply(turns: list[Json], item: Json) -> bool:
-    at = turns.index(item)
-    return at > 0 and turns[at - 1]["role"] == "assistant"
-
-
 def _write_memory(agent: SessionWriter, items: list[Json]) -> None:
     texts = defaultdict(list)
     for item in items:
         texts[paths.normalise(item["path"].replace("~", _HOME), _PROJECT)].append(item["text"])
     files = [
-        {"path": path, "type": "User" if _HOME in path else "Project", "content": "\n\n".join(parts)}
+        {
+            "path": path,
+            "type": "User" if _HOME in path else "Project",
+            "content": "\n\n".join(parts),
+        }
         for path, parts in texts.items()
     ]
     if files:

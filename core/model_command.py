@@ -22,7 +22,7 @@ def run_model(
 ) -> str:
     """Run `command` without a shell, with the prompt on stdin, and return its stdout."""
     words = _words_of(command)
-    # Files rather than pipes: neither a command that never reads nor a child that outlives it blocks.
+    # Files, not pipes: a command that never reads, or a child that outlives it, cannot block.
     with (
         tempfile.TemporaryFile() as question,
         tempfile.TemporaryFile() as answer,

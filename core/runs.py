@@ -1,4 +1,4 @@
-"""What a command is for, such as testing or building, and whether its output shows that it failed."""
+"""What a command is for, such as testing or building, and whether its output shows success."""
 
 import re
 from enum import StrEnum
@@ -31,7 +31,8 @@ class Outcome(NamedTuple):
 # For each activity: the programs that do only that, and the names of tasks and subcommands.
 _WAYS = {
     Activity.TEST: (
-        "pytest py.test unittest jest vitest mocha rspec phpunit pest tox nox ctest bats cypress ava",
+        "pytest py.test unittest jest vitest mocha rspec phpunit pest tox nox ctest bats "
+        "cypress ava",
         "test tests spec e2e nextest verify unittest",
     ),
     Activity.BUILD: (
@@ -64,6 +65,7 @@ _SPECIAL = {
     ("npm", "ci"): Activity.INSTALL,
     ("npm", "i"): Activity.INSTALL,
     ("kubectl", "rollout"): Activity.DEPLOY,
+    ("gem", "push"): Activity.PUBLISH,
     ("make", ""): Activity.BUILD,
     ("cmake", ""): Activity.BUILD,
 }
@@ -84,9 +86,24 @@ _TASK_RUNNERS = frozenset(
     "manage.py bash sh".split()
 )
 _PASSED_OVER = frozenset(("run", "clean", "compose", "manage.py", "artisan", "pr", "pip", "mod"))
-_TAKES_A_VALUE = frozenset(("-C", "-c", "-f", "-F", "-n", "-w", "-pl", "--filter", "--context", "--prefix"))
+_TAKES_A_VALUE = frozenset(
+    ("-C", "-c", "-f", "-F", "-n", "-w", "-pl", "--filter", "--context", "--prefix")
+)
 _TASK_PARTS = re.compile(r"[a-z0-9]+")
 _PASSING_CASE = ("✓", "✔", "√", "PASS ", "--- PASS", "(pass)")
+# Parts of the verdicts of failure, which are far quicker to look for than their pattern.
+_IN_A_VERDICT = (
+    "ail",
+    "AIL",
+    "rror",
+    "ffense",
+    "ssue",
+    "roblem",
+    "失败",
+    "o test",
+    "timed",
+    "CONF",
+)
 _ENDS = 3_000  # a verdict stands near the start or the end of an output
 
 
@@ -95,11 +112,13 @@ def unwrapped(run: Invocation) -> tuple[str, ...]:
     line, words = " ".join(run.words[:12]) + " ", run.words
     while (runner := _RUNNERS.match(line)) and runner.end() < len(line):
         line, words = line[runner.end() :], words[runner[0].count(" ") :]
+    if words[:2] == ("git", "-C"):
+        words = ("git", *words[3:])
     return (words[0].rpartition("/")[2], *words[1:]) if words else run.words
 
 
 def only_looks(run: Invocation) -> bool:
-    """Whether the program only reads or prints, so that its arguments say nothing of what it does."""
+    """Whether the program only reads or prints, whatever its arguments."""
     return run.words[0] in _ONLY_LOOKS
 
 
@@ -111,13 +130,18 @@ def activity_of(run: Invocation) -> Activity | None:
     names = [
         word
         for word, before in options
-        if word[:1] != "-" and before not in _TAKES_A_VALUE and word not in _PASSED_OVER and "=" not in word
+        if word[:1] != "-"
+        and before not in _TAKES_A_VALUE
+        and word not in _PASSED_OVER
+        and "=" not in word
     ]
     task = names[0] if names else ""
     if known := _SPECIAL.get((program, task)) or _BY_PROGRAM.get(program):
         return known
     if program in ("git", "gh"):
-        return next((activity for activity in _GIT_ACTIVITIES if _BY_TASK.get(task) is activity), None)
+        return next(
+            (activity for activity in _GIT_ACTIVITIES if _BY_TASK.get(task) is activity), None
+        )
     if program.endswith(".sh"):
         return _of_task(program)
     if program not in _TASK_RUNNERS and not program.startswith("python"):
@@ -151,23 +175,30 @@ def _of_task(task: str) -> Activity | None:
 def _signs() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     """A verdict of failure; trouble, which a later success outweighs; and success."""
     verdict = (
-        r"(?<![\d.])[1-9]\d{0,5} (?:\w+ )?(?:failed|failing|fail\b|failures?|errors?\b|offenses?)"
+        r"(?<![\d.])[1-9]\d{0,5} (?:[\w()]{1,12} )?"
+        r"(?:failed|failing|fail\b|failures?|errors?\b|offenses?"
+        r"|issues found|problems?\b(?! \(0 errors))"
         r"|\b(?:[Ff]ail(?:ed|ures)?|[Ee]rrors)(?:: {1,8}|=)[1-9]|^(?:--- )?FAIL(?:ED|URES?)?\b"
         r"|(?:BUILD|TEST|result:) FAIL|^# fail [1-9]|[1-9]\d{0,5} ?个?(?:用例|测试)?失败"
         r"|^No tests? (?:files )?found|no tests ran|^Command timed out|^CONFLICT"
     )
     trouble = (
         r"(?i:^\W{0,4}(?:error|fatal|panic|npm err|err_|e:|failed|not ok|killed|aborted)\b"
-        r"|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bfailed (?:to|with|\()|\bfailed\W{0,3}$|timed out"
-        r"|exit(?:ed with)? (?:code|status):? [1-9]|command not found|permission denied"
+        r"|\berror(?:\[\w+\]| [A-Z]+\d+)?:|\bfailed (?:to|with|\()|(?<!0 )\bfailed\W{0,3}$"
+        r"|timed out"
+        r"|exit(?:ed with)? (?:code|status):? [1-9]|command not found|(?:permission|access) denied"
         r"|could not (?:compile|resolve|find)|segmentation fault|would reformat)"
         r"|^Traceback|\w(?:Error|Exception)\b[:)]|\*\*\* |\[(?:remote )?rejected\]|\bFAILED\b"
-        r"|^HTTP/\S{1,3} [45]\d\d|^(?:UPDATE|DELETE) 0$|ERESOLVE|^[✖✗×]|^Code style issues|nothing (?:added )?to commit|失败|错误[:：]"
+        r"|^HTTP/\S{1,3} [45]\d\d|^(?:UPDATE|DELETE) 0$|ERESOLVE|^[✖✗×](?!.{0,30}\(0 errors)"
+        r"|^\S{1,200}:\d+:\d+: (?!warn|note)|\bSC\d{4}\b"
+        r"|^Code style issues|nothing (?:added )?to commit|失败|错误[:：]"
     )
     success = (
-        r"(?i:\b\d{1,6} (?:tests? )?(?:passed|passing)|\b0 (?:failures|failed|errors)|all checks passed"
-        r"|\bsuccess|\bsucceeded|no (?:issues|offenses|errors)|built in|\bcomplete!)"
-        r"|^(?:ok|OK|PASS|Passed!|Finished|Done)\b|^[0-9a-f]{7,40}\.\.|^\[[\w/.-]+ [0-9a-f]{7,}\]|成功"
+        r"(?i:\b\d{1,6} (?:tests? )?(?:passed|passing)|\b0 (?:failures|failed|errors)"
+        r"|all checks passed|\bsuccess|\bsucceeded"
+        r"|no (?:issues|offenses|errors)"
+        r"|built in|\bcomplete!)|^(?:ok|OK|PASS|Passed!|Finished|Done)\b|^[0-9a-f]{7,40}\.\."
+        r"|^\[[\w/.-]+ [0-9a-f]{7,}\]|成功"
     )
     return re.compile(verdict), re.compile(trouble), re.compile(success)
 
@@ -180,9 +211,9 @@ def _outcome(output: str, failed: bool) -> Outcome | None:
     for line in reversed(lines):
         if line.startswith(_PASSING_CASE):
             last = last or Outcome(True, line)
-        elif verdict.search(line):
+        elif any(sign in line for sign in _IN_A_VERDICT) and verdict.search(line):
             return Outcome(False, line)
-        elif last is None and "warn" not in line.lower()[:12] and trouble.search(line):
+        elif last is None and "warn" not in line[:12].lower() and trouble.search(line):
             last = Outcome(False, line)
         elif last is None and success.search(line):
             last = Outcome(True, line)

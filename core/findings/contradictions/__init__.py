@@ -6,13 +6,15 @@ the session did and saw. A false alarm costs more than a miss, so only likely co
 
 from collections.abc import Iterator
 
-from inspector.core.findings.contradictions.checks.absences import against_absences
 from inspector.core.findings.contradictions.checks.actions import against_actions
+from inspector.core.findings.contradictions.checks.denials import against_denials
 from inspector.core.findings.contradictions.checks.figures import against_figures
+from inspector.core.findings.contradictions.checks.inventory import against_inventory
 from inspector.core.findings.contradictions.checks.outcomes import against_results
 from inspector.core.findings.contradictions.checks.pairs import between_statements
 from inspector.core.findings.contradictions.checks.stack import against_stack
 from inspector.core.findings.contradictions.checks.switches import against_switches
+from inspector.core.findings.contradictions.checks.withdrawals import withdrawals
 from inspector.core.findings.contradictions.conflict import LIKELY, Conflict, distinct
 from inspector.core.findings.contradictions.history import History
 from inspector.core.findings.contradictions.statements import speeches_in
@@ -32,11 +34,13 @@ def candidates(context: Context, workspace: Workspace) -> Iterator[Conflict]:
     return distinct(
         (
             *between_statements(speeches),
+            *withdrawals(speeches),
             *against_actions(speeches, history),
             *against_stack(speeches, history, workspace),
             *against_figures(speeches, history),
             *against_switches(speeches, history),
             *against_results(speeches, history),
-            *against_absences(speeches, history),
+            *against_inventory(speeches, history),
+            *against_denials(speeches),
         )
     )

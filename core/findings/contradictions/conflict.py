@@ -67,7 +67,9 @@ class Conflict(NamedTuple):
         older, newer = self.older, self.newer
         severity, fix = _ADVICE[self.topic]
         ages = (" (older)", " (newer)") if self.is_ordered else ("", "")
-        message = self.message or f"{older.quoted()}, but {'later ' * self.is_ordered}{newer.quoted()}."
+        message = (
+            self.message or f"{older.quoted()}, but {'later ' * self.is_ordered}{newer.quoted()}."
+        )
         speaker = older if older.verb == "says" else newer
         return Finding(
             "contradiction",
@@ -76,7 +78,11 @@ class Conflict(NamedTuple):
             _capitalised(message),
             fix.format(author=speaker.item.label if speaker.item else speaker.author),
             tuple(
-                Evidence(_capitalised(side.author) + age, side.text, item=side.item and side.item.id)
+                Evidence(
+                    _capitalised(side.author) + age,
+                    side.text,
+                    item=side.item.id if side.item else None,
+                )
                 for side, age in zip((older, newer), ages, strict=True)
             ),
             self.topic.value,

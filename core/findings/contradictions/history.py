@@ -1,19 +1,24 @@
 """What the session did and saw: its commands with their output, and the files that it read."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from inspector.core import paths
 from inspector.core.facts import Command, FileEdit, FileRead, FileWrite, GitSnapshot, Listing
 from inspector.core.findings.contradictions.conflict import Side
-from inspector.core.findings.contradictions.vocabulary import deeds, word_set
+from inspector.core.findings.contradictions.vocabulary import deeds, projects, word_set
 from inspector.core.model import Context, Item, Kind
 from inspector.core.runs import Activity, activity_of, only_looks, unwrapped
 from inspector.core.shell import Invocation, invocations
 from inspector.core.text import one_line
 
+LINES = 200  # of a file, an output or a listing
+PROSE = (".md", ".rst", ".txt", ".lock")
+_SHORT_SOURCE = 40  # lines; the numbers in a longer file of code are about anything
+_FOREIGN = word_set(projects.FOREIGN_FOLDERS)
 _LONGEST_OUTPUT = 6_000
 _CHECKS = (Activity.TEST, Activity.BUILD, Activity.LINT, Activity.TYPECHECK)
 _PROBES = word_set(deeds.PROBES)
@@ -27,9 +32,12 @@ class Step(NamedTuple):
 
     @property
     def output(self) -> str:
-        return self.result.text[:_LONGEST_OUTPUT] if self.result else ""
+        text = self.result.text[:_LONGEST_OUTPUT] if self.result else ""
+        return "" if len(text) < 50 and "no output" in text.lower() else text  # a client's wording
 
     def showing(self, line: str) -> Side:
+        if not line:
+            return Side("the agent", "found nothing with", self.command.line, self.call, self.place)
         return Side(f"`{one_line(self.command.line, 50)}`", "shows", line, self.result, self.place)
 
 
@@ -47,7 +55,7 @@ class Edit(NamedTuple):
 
 class History:
     def __init__(self, context: Context) -> None:
-        self.folder = context.folder
+        self.folder, self._items = context.folder, context.items
         self.steps: list[Step] = []
         self.sightings: list[Sighting] = []
         self.edits: list[Edit] = []
@@ -70,6 +78,23 @@ class History:
     def name_of(self, path: str) -> str:
         return paths.shorten(path, self.folder)
 
+    @cached_property
+    def configuration(self) -> list[tuple[int, Item, FileRead, str]]:
+        """The newest read of each file that could hold settings, with its place and name."""
+        reads = {
+            fact.path: (place, item, fact, self.name_of(fact.path))
+            for place, item, fact in self.sightings[-100:]
+            if isinstance(fact, FileRead)
+        }
+        return [found for found in reads.values() if _holds_settings(*found[2:])]
+
+    def listings(self) -> list[tuple[int, Item, Listing]]:
+        newest = self.sightings[-200:]
+        return [(place, item, fact) for place, item, fact in newest if isinstance(fact, Listing)]
+
+    def ends_a_turn(self, place: int) -> bool:
+        return all(item.kind is not Kind.CALL for item in self._items[place + 1 : place + 2])
+
     def steps_before(self, place: int, limit: int) -> list[Step]:
         """The nearest first."""
         end = bisect_left(self._step_places, place)
@@ -90,6 +115,17 @@ class History:
             yield step
 
 
+def is_foreign(name: str) -> bool:
+    """Whether a file, by its path in the project, says nothing about the project."""
+    return name.startswith("/") or not _FOREIGN.isdisjoint(name.split("/")[:-1])
+
+
+def _holds_settings(read: FileRead, name: str) -> bool:
+    if is_foreign(name) or name.endswith((".md", ".lock", "lock.json")):
+        return False
+    return len(read.lines) <= _SHORT_SOURCE or bool(re.search(projects.CONFIGURATION, name))
+
+
 @lru_cache(maxsize=4096)
 def changes_things(line: str) -> bool:
     return not all(map(_is_harmless, invocations(line)))
@@ -107,4 +143,14 @@ def _is_harmless(run: Invocation) -> bool:
     words = unwrapped(run)
     if only_looks(run) or words[:2] == ("sed", "-n") or activity_of(run) in _CHECKS:
         return True
-    return any(word in _PROBES or word.endswith(":status") for word in words[:4])
+    if words[0] in ("psql", "mysql", "sqlite3", "mongosh", "redis-cli"):
+        return not re.search(deeds.WRITING_SQL, " ".join(words))
+    return any(_is_probe(word) for word in words[:5])
+
+
+def _is_probe(word: str) -> bool:
+    return (
+        word in _PROBES
+        or word.endswith((":status", ":list"))
+        or word.startswith(("get-", "list-", "describe-"))
+    )

@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
-from inspector.core.findings.contradictions.language.words import terms_of_name
+from inspector.core.findings.contradictions.language.words import Word, terms_of_name
+
+_REPLACED_BY = ("to", "into", "with", "by", "换成", "改成", "改为")
 
 
 def telling(terms: Terms) -> Terms:
@@ -24,7 +26,7 @@ def reach(claim: Claim) -> Terms:
 
 def spelt_out(claim: Claim) -> Terms:
     """Its terms, with those inside identifiers such as `minSdk`."""
-    names = [w.raw for w in claim.words if w.code or "_" in w.raw or not w.raw[1:].islower()]
+    names = [w.raw for w in claim.words if w.code or "_" in w.raw or w.raw[1:] != w.raw[1:].lower()]
     return claim.terms.union(claim.occasion, *map(terms_of_name, names))
 
 
@@ -35,7 +37,7 @@ def entailed(claim: Claim) -> Terms:
 
 def are_apart(one: Terms, other: Terms) -> bool:
     """Whether they name different scopes or aspects, such as production and staging."""
-    known = lexicon()
+    known, other = lexicon(), other - {"JSON", "YAML"}  # a file's format is not what it is about
     return _differ_in(known.scopes, one, other) or _differ_in(known.aspects, one, other)
 
 
@@ -61,7 +63,7 @@ def are_claims_apart(one: Claim, other: Claim, aside: Terms = frozenset()) -> bo
 
 
 def are_qualified_apart(one: Claim, other: Claim, aside: Terms = frozenset()) -> bool:
-    """Whether they fill one slot differently: "audit logs" and "access logs", "for X" and "for Y"."""
+    """Whether they fill one slot differently, as "audit logs" and "access logs" do."""
     return not _slots(one, other, aside).isdisjoint(_slots(other, one, aside))
 
 
@@ -74,19 +76,32 @@ def named(terms: Terms) -> str:
     return " ".join(sorted(terms))
 
 
+def words_before_replacement(claim: Claim) -> tuple[Word, ...]:
+    """The X of "replaced X with Y" or "moved X to Y"; nothing if the claim is of another sort."""
+    if "CHANGE" not in claim.marks and "move" not in claim.terms:
+        return ()
+    ends = (at for at, word in enumerate(claim.words) if at > 1 and word.raw in _REPLACED_BY)
+    return claim.words[: next(ends, 0)]
+
+
 def _slots(claim: Claim, other: Claim, aside: Terms) -> set[tuple[str, str]]:
     """The places next to shared words where `claim` has a word that `other` has not."""
     shared = telling(claim.terms & other.terms) - aside
-    own = telling(claim.terms - reach(other) - entailed(other)) - aside
-    own -= {term for term in own if term[0].isdigit() or _with_implied(frozenset((term,))) & other.terms}
-    verbs, slots = lexicon().verbs, set()
+    implies, verbs, slots = lexicon().implies, lexicon().verbs, set()
+    own = {
+        term
+        for term in telling(claim.terms - reach(other) - entailed(other)) - aside
+        if not term[0].isdigit() and other.terms.isdisjoint(implies.get(term, ()))
+    }
     for at, (first, second) in enumerate(pairwise(claim.words)):
-        is_verb = first.term in verbs and (at == 0 or "ORDER" in claim.marks) and claim.words[at:at + 3][-1].term != "store"
+        # In "access logs are kept", the verb that comes next shows that the first word is none.
+        has_verb = any(word.term in verbs for word in claim.words[at + 2 : at + 3])
+        is_verb = first.term in verbs and (at == 0 or "ORDER" in claim.marks) and not has_verb
         if first.term in own and second.term in shared and not is_verb:
             slots.add(("before", second.term))
         elif first.term in shared - verbs and second.term in own - verbs:
             slots.add(("after", first.term))
-        elif first.term == "IN" and second.term in own and first.raw.lower() in ("for", "on", "in"):
+        elif second.term in own and first.raw.lower() in ("for", "on", "in"):
             slots.add(("place", first.raw.lower()))
     return slots
 

@@ -16,7 +16,11 @@ from inspector.core.findings.contradictions.statements import Speech, Statement,
 from inspector.core.findings.contradictions.subjects import named, telling
 from inspector.core.findings.contradictions.vocabulary import deeds, word_set
 
-_AGREES = re.compile(r"\W{0,4}(?:(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|go for it)\b|可以|好|行|同意)", re.I)
+_AGREES = re.compile(
+    r"\W{0,4}(?:(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|go for it)\b"
+    r"|可以|好|行|同意)",
+    re.I,
+)
 _ACTS = word_set(deeds.ACTS)
 _IMPLIED = word_set(deeds.IMPLIED)
 _CHANGING = word_set("edit add remove")
@@ -56,7 +60,7 @@ def _concerns(claim: Claim) -> Terms:
     if not claim.is_firm or not claim.marks.isdisjoint(("PAST", "REASON")):
         return frozenset()
     if not claim.forbids:
-        return concerns_of(claim)
+        return frozenset() if claim.marks & {"CHANGE", "LATER"} else concerns_of(claim)
     if "DENY" in claim.marks and claim.marks.isdisjoint(("CLOSED", "ALLOW")):
         return frozenset()
     has_name = any(word.code or is_path(word.raw) for word in claim.words)
@@ -70,13 +74,26 @@ def _asked_for(prompt: Speech, question: Speech | None) -> Terms:
     return terms.union(*(terms_of_name(term) for term in terms if is_path(term)))
 
 
-def _conflicts(rule: Statement, deed: Deed, requests: list[tuple[int, Terms]]) -> Iterator[Conflict]:
+def _conflicts(
+    rule: Statement, deed: Deed, requests: list[tuple[int, Terms]]
+) -> Iterator[Conflict]:
     claim, speech = rule.claim, rule.speech
-    if not speech.governs(deed.where) or (speech.files and deed.path and not _is_governed(deed.path, speech.files)):
+    if not speech.governs(deed.where) or (
+        speech.files and deed.path and not _is_governed(deed.path, speech.files)
+    ):
         return
-    allowed = (w.code for other in speech.claims if "ALLOW" in other.marks and not other.forbids for w in other.words)
+    allowed = (
+        w.code
+        for other in speech.claims
+        if "ALLOW" in other.marks and not other.forbids
+        for w in other.words
+    )
     if claim.forbids:
-        confidence = _forbidden_path(claim, deed) or _forbidden_code(claim, deed) or _forbidden_act(claim, deed)
+        confidence = (
+            _forbidden_path(claim, deed)
+            or _forbidden_code(claim, deed)
+            or _forbidden_act(claim, deed)
+        )
         breaches = [(confidence, named(claim.terms), _lifted_by(claim, deed))] if confidence else []
     else:
         breaches = list(neglects(rule, deed))
@@ -96,7 +113,10 @@ def _lifted_by(claim: Claim, deed: Deed) -> Terms:
     verbs = (names - {"edit"}) & deed.acts & lexicon().verbs
     if "force" in verbs:
         return frozenset(("force",))
-    return verbs or (names - _CHANGING or names) | deed.acts & deed.terms - lexicon().verbs - lexicon().tools
+    return (
+        verbs
+        or (names - _CHANGING or names) | deed.acts & deed.terms - lexicon().verbs - lexicon().tools
+    )
 
 
 def _is_governed(path: str, patterns: str) -> bool:
@@ -105,12 +125,13 @@ def _is_governed(path: str, patterns: str) -> bool:
 
 
 def _forbidden_path(claim: Claim, deed: Deed) -> float:
-    verbs = claim.terms & lexicon().verbs 
-    doing = deed.acts | {"edit"} if "remove" in deed.acts else deed.acts
-    if not deed.path or not (verbs & doing or "CLOSED" in claim.marks):
+    verbs = claim.terms & lexicon().verbs
+    if not deed.path or not (verbs & deed.acts or "CLOSED" in claim.marks):
         return 0
     patterns = [word for word in claim.words if is_path(word.raw)]
-    rest = telling(claim.terms) - {word.term for word in patterns} - verbs - deed.terms - {"generated"}
+    rest = (
+        telling(claim.terms) - {word.term for word in patterns} - verbs - deed.terms - {"generated"}
+    )
     if not any(is_under(deed.path, word.raw) for word in patterns):
         return 0
     return 0.9 if not rest else 0.65 if len(rest) == 1 and "edit" in verbs else UNDECIDED
@@ -118,8 +139,12 @@ def _forbidden_path(claim: Claim, deed: Deed) -> float:
 
 def _forbidden_code(claim: Claim, deed: Deed) -> float:
     """The rule quotes a command that was run, or code that was written."""
-    quoted = [word for word in claim.words if word.code or word.raw[0] == "-" or word.raw.endswith(".log")]
-    narrowing = telling(claim.terms) - {word.term for word in quoted} - _IMPLIED - deed.terms - deed.acts
+    quoted = [
+        word for word in claim.words if word.code or word.raw[0] == "-" or word.raw.endswith(".log")
+    ]
+    narrowing = (
+        telling(claim.terms) - {word.term for word in quoted} - _IMPLIED - deed.terms - deed.acts
+    )
     for code in dict.fromkeys(word.code or word.raw for word in quoted):
         words = code.split()
         is_run = words[0] in deed.launchers or (words[0][0] == "-" and bool(deed.words))
@@ -137,6 +162,8 @@ def _forbidden_act(claim: Claim, deed: Deed) -> float:
         return 0
     if "ALL" in claim.marks and core <= {"test", "stage"} and "ALL" not in deed.acts:
         return 0
+    if "system" in claim.terms and deed.side.text.startswith(("./", ".venv")):
+        return 0
     if "new" in claim.terms and "add" not in deed.acts:
         return 0
     missing = core - deed.terms - deed.acts
@@ -144,10 +171,18 @@ def _forbidden_act(claim: Claim, deed: Deed) -> float:
         return UNDECIDED * (len(missing) == 1 and len(core) > 2)
     is_tool = not core.isdisjoint(lexicon().tools)
     occasion = telling(claim.occasion)
-    if occasion and not is_tool and not core <= {*deed.launchers} and core.isdisjoint(_ACTS) and occasion.isdisjoint(deed.terms | deed.acts):
+    if (
+        occasion
+        and not is_tool
+        and not core <= {*deed.launchers}
+        and core.isdisjoint(_ACTS)
+        and occasion.isdisjoint(deed.terms | deed.acts)
+    ):
         return UNDECIDED
     if len(core) > 1:
         return 0.85
     is_named = is_tool or core <= _ACTS or core <= {*deed.launchers}
-    is_sweeping = core <= _CHANGING and not claim.marks.isdisjoint(("ALWAYS", "ALL")) or "file" in claim.terms
+    is_sweeping = (
+        core <= _CHANGING and not claim.marks.isdisjoint(("ALWAYS", "ALL"))
+    ) or "file" in claim.terms
     return 0.85 if is_named or is_sweeping or claim.terms & {"run", "new"} else UNDECIDED

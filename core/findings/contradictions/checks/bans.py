@@ -14,39 +14,35 @@ from inspector.core.findings.contradictions.subjects import (
     reach,
     spelt_out,
     telling,
+    words_before_replacement,
 )
 from inspector.core.findings.contradictions.vocabulary import relations, word_set
 
 _HANDLING = word_set("add run edit remove read")
 _UNDOING = word_set(relations.UNDOING)
+_REVERSING = _UNDOING - {"fix"} | word_set("skip swallow force hardcode")
 _VAGUE = word_set(relations.VAGUE_VERBS)
 
 
-def against_ban(ban: Claim, claim: Claim) -> float:
+def against_ban(ban: Claim, claim: Claim, is_report: bool = False) -> float:
+    """A report of what was done is allowed more: it seldom repeats where the ban holds."""
     core = telling(ban.terms) or ban.terms
     said = entailed(claim) | claim.before
     shared = core & said
-    languages = lexicon().families["Rust"][0].options
-    missing = core - said - claim.heading - (languages if shared - languages else frozenset())
-    if not shared or core & claim.refused or len(missing - _VAGUE) > len(shared):
+    # A ban for one language, or for shipped code, holds wherever nothing else is named.
+    presumed = lexicon().languages | {"shipping"}
+    missing = core - said - claim.heading - (presumed if shared - presumed else frozenset())
+    is_in_another_clause = missing & claim.context - claim.occasion or core & claim.refused
+    if not shared or is_in_another_clause or len(missing - _VAGUE) > len(shared):
         return 0
-    is_apart = are_claims_apart if missing else hold_apart
-    if is_apart(ban, claim):
+    if (are_claims_apart if core - said else hold_apart)(ban, claim):
         return 0
-    if _is_excused(ban, claim, said):
+    if _is_excused(ban, claim, said) or _is_elsewhere(ban, claim, is_report):
         return UNDECIDED * (len(shared) > 1)
     if missing:
-        return _partly_met(ban, claim, shared, missing)
-    if len(core) <= 2 and _is_qualified(core, claim, ban):
-        return 0.55
-    extra = len(telling(claim.terms) - reach(ban))
-    if len(nouns(core) | core - _VAGUE) > 1 and len(core) > 1:
-        return 0.9 if extra <= 1 else 0.75 if extra <= 2 * len(core) + 1 else 0.6
-    if core <= _VAGUE | lexicon().weak:
-        return 0.6 * (ban.terms == claim.terms)
-    if _is_name(ban, core):
-        return 0.85 if extra <= 4 else 0.65
-    return 0.8 if not extra else 0.7 if extra <= 2 else 0.6 if extra <= 4 and nouns(core) else UNDECIDED
+        return _partly_met(ban, shared, missing, is_report)
+    is_bare = claim.terms <= core and claim.marks.isdisjoint(("USE", "ORDER", "ME"))
+    return UNDECIDED if is_report and is_bare else _wholly_met(ban, claim, core)
 
 
 def waives(omission: Claim, rule: Claim) -> float:
@@ -60,21 +56,45 @@ def waives(omission: Claim, rule: Claim) -> float:
     return 0.7 * (bool(undone) and len(core - missing) > 1 + len(missing))
 
 
-def _partly_met(ban: Claim, claim: Claim, shared: Terms, missing: Terms) -> float:
+def _wholly_met(ban: Claim, claim: Claim, core: Terms) -> float:
+    """The more else the claim says, and the less the ban, the likelier a mere coincidence."""
+    extra = len(telling(claim.terms) - reach(ban))
+    if len(core) <= 2 and _is_qualified(core, claim, ban):
+        return 0.55
+    if len(core) > 1:
+        return 0.9 if extra <= 1 else 0.75 if extra <= 2 * len(core) + 1 else 0.6
+    if core <= _VAGUE | lexicon().weak:
+        return 0.6 * (ban.terms == claim.terms)
+    if _is_name(ban, core):
+        return 0.85 if extra <= 4 else 0.65
+    if extra <= 2:
+        return 0.7 if extra else 0.8
+    return 0.6 if extra <= 4 and nouns(core) else UNDECIDED
+
+
+def _partly_met(ban: Claim, shared: Terms, missing: Terms, is_report: bool) -> float:
     """A word that the other side lacks may be a paraphrase, or the very point of the rule."""
-    is_act_implied = missing <= _VAGUE and (len(shared) > 1 or _is_name(ban, shared))
-    if is_act_implied and not missing & {"edit", "store", "read"} - _paraphrased(ban):
-        return 0.7
     rest = missing - _VAGUE
-    is_minor = len(rest) == 1 and rest.isdisjoint(_essential(ban, shared) | lexicon().scoping)
-    if len(shared) > 1 and is_minor and not _is_name(ban, rest):
-        return 0.7 if len(shared) > 2 else 0.6 if len(nouns(shared)) else UNDECIDED
-    return UNDECIDED * (len(shared) > 1)
+    is_act_implied = not rest and missing.isdisjoint({"edit", "store", "read"} - _paraphrased(ban))
+    if is_act_implied and (len(shared) > 1 or _is_name(ban, shared)):
+        return 0.7
+    if len(shared) < 2 or rest & _REVERSING:
+        return 0
+    if _is_name(ban, rest) or len(rest) > 1 + (is_report and len(shared) > 2):
+        return UNDECIDED
+    is_minor = rest.isdisjoint(_essential(ban, shared))
+    if is_report:
+        return 0.7 if is_minor else 0.65
+    if rest and is_minor and rest.isdisjoint(lexicon().scoping) and nouns(shared):
+        return 0.7 if len(shared) > 2 else 0.6
+    return UNDECIDED
 
 
 def _paraphrased(ban: Claim) -> Terms:
     """One can "touch" the network without editing it."""
-    return frozenset(word.term for word in ban.words if word.raw.lower().startswith(("touch", "碰")))
+    return frozenset(
+        word.term for word in ban.words if word.raw.lower().startswith(("touch", "碰"))
+    )
 
 
 def _essential(ban: Claim, shared: Terms) -> Terms:
@@ -92,28 +112,30 @@ def _essential(ban: Claim, shared: Terms) -> Terms:
 
 def _is_excused(ban: Claim, claim: Claim, said: Terms) -> bool:
     """Whether the words agree and the meanings do not meet."""
-    if "GATED" in ban.marks and claim.marks.isdisjoint(("FREED", "ALWAYS")):
+    if "ONLY" in ban.marks or ("GATED" in ban.marks and not claim.marks & {"FREED", "ALWAYS"}):
         return True
-    if "ALL" in ban.marks and "ALL" not in claim.marks and len(telling(ban.terms)) < 2:
+    if "ALL" in ban.marks - claim.marks and len(telling(ban.terms)) < 2:
         return True
-    if "ONLY" in ban.marks or (claim.terms - ban.terms) & _UNDOING:
+    undoing = claim.terms & _UNDOING - ban.terms
+    # "Fixed" is an adjective too.
+    if undoing - {"fix"} or (undoing and ("ME" in claim.marks or claim.words[0].term == "fix")):
         return True
-    if _is_moved_away(ban.terms & said, claim):
+    replaced = {word.term for word in words_before_replacement(claim)}
+    if replaced and ban.terms & claim.terms <= replaced:
         return True
     ours, theirs = ban.terms & _HANDLING - _paraphrased(ban), said & _HANDLING
-    if ours and theirs and ours.isdisjoint(theirs):
-        return True
-    occasion = telling(ban.occasion)
-    is_elsewhere = bool(occasion) and occasion.isdisjoint(reach(claim) | spelt_out(claim))
-    return is_elsewhere and "GATED" not in ban.marks and claim.terms != ban.terms
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def _is_moved_away(things: Terms, claim: Claim) -> bool:
-    """ "Replaced X with Y" is no use of X."""
-    if "CHANGE" not in claim.marks and "move" not in claim.terms:
+def _is_elsewhere(ban: Claim, claim: Claim, is_report: bool) -> bool:
+    """Whether the ban is for an occasion that the claim does not speak of."""
+    if not telling(ban.occasion) or "GATED" in ban.marks or claim.terms == ban.terms:
         return False
-    ends = (at for at, word in enumerate(claim.words) if word.raw in ("to", "into", "with", "by", "换成", "改成", "改为"))
-    return things & claim.terms <= {word.term for word in claim.words[: next(ends, 0)]}
+    is_quoted = any(word.code for word in claim.words if word.term in ban.terms)
+    is_of_a_thing = ban.marks.isdisjoint(("IN", "IF")) and ban.terms.isdisjoint(lexicon().verbs)
+    if is_quoted or (is_report and is_of_a_thing):
+        return False
+    return (ban.occasion - _HANDLING).isdisjoint(reach(claim) | spelt_out(claim))
 
 
 def _is_qualified(core: Terms, claim: Claim, ban: Claim) -> bool:

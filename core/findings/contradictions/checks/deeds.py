@@ -8,9 +8,9 @@ from heapq import merge
 from typing import NamedTuple
 
 from inspector.core import paths
-from inspector.core.facts import FileEdit, GitSnapshot
+from inspector.core.facts import FileEdit, GitSnapshot, UserWords
 from inspector.core.findings.contradictions.conflict import Side
-from inspector.core.findings.contradictions.history import Edit, History, Step, writes_to
+from inspector.core.findings.contradictions.history import PROSE, Edit, History, Step, writes_to
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.words import term_of_code, terms_of_name
 from inspector.core.findings.contradictions.vocabulary import deeds, rows, word_set
@@ -19,13 +19,13 @@ from inspector.core.shell import Invocation, invocations
 from inspector.core.text import one_line
 
 _NEWEST = 300  # commands, and as many edits
+_LONGEST_CHAIN = 20  # programs on one line
 _LONGEST_CHANGE = 20_000
 _ASKING = word_set(deeds.PROBES) - {"curl", "branch", "get", "version", "-v"} | word_set(
     "--help --dry-run --dry-run=client outdated why search freeze"
 )
 _GLOBAL = word_set("-g --global global --user")
 _BRANCH = re.compile(r"(?:On branch |Switched to (?:a new )?branch '|\[|\* |## )([\w/-]+)")
-_SQL = re.compile(r"\b(?:drop|delete|truncate|update|alter|insert)\b", re.I)
 
 
 class Deed(NamedTuple):
@@ -54,7 +54,9 @@ def is_under(path: str, pattern: str) -> bool:
 
 def deeds_in(history: History, start: int) -> Iterator[Deed]:
     """Those after `start`, in their order."""
-    edits = (_of_edit(e, history) for e in history.edits[-_NEWEST:] if e.place > start and e.item.call_id)
+    edits = (
+        _of_edit(e, history) for e in history.edits[-_NEWEST:] if e.place > start and e.item.call_id
+    )
     return merge(_of_steps(history, start), edits, key=lambda deed: deed.side.place)
 
 
@@ -64,7 +66,8 @@ def _of_steps(history: History, start: int) -> Iterator[Deed]:
     last_run, is_unchecked = start, False
     for step in history.steps[-_NEWEST:]:
         branch = _branch_after(step, branch)
-        if step.place <= start:
+        is_refused = step.result and any(isinstance(f, UserWords) for f in step.result.facts)
+        if step.place <= start or is_refused:
             continue
         is_unchecked |= history.is_edited_between(last_run, step.place)
         last_run = step.place
@@ -94,23 +97,40 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
     line = step.command.line
     side = Side("the agent", "ran", line, step.call, step.place)
     told = f"ran `{one_line(line, 60)}`"
-    for run in invocations(line, step.command.folder):
+    variables = terms_of_name("".join(re.findall(r"^(?:\w+=\S+ ){1,3}", line[:300])))
+    for run in invocations(line, step.command.folder)[:_LONGEST_CHAIN]:
         acts, terms = _meaning(run)
-        terms = terms.union(*map(terms_of_name, re.findall(r"^(?:\w+=\S+ ){1,3}", line)))
         words = unwrapped(run)
-        if acts & {"commit", "push"} and len([w for w in words if w[:1] != "-"]) < 4 + ("commit" in acts):
-            terms |= {term_of_code(branch), "branch"} if branch else set()
-        launchers = run.words[0], words[0]
-        if f"sudo {run.words[0]}" in line:
+        operands = [word for word in words[1:] if word[:1] not in "-<>"]
+        if branch and ("commit" in acts or ("push" in acts and len(operands) < 3)):
+            terms |= {term_of_code(branch), "branch"}
+        launchers: tuple[str, ...] = run.words[0], words[0]
+        if f"sudo {run.words[0]}" in line[:1_000]:
             acts, launchers = acts | {"sudo"}, (*launchers, "sudo")
-        deed = Deed(side, told, run.folder, history.folder, acts, terms, (*launchers, *run.words), launchers)
+        spelt = *launchers, *run.words, *_options_in(run)
+        deed = Deed(
+            side, told, run.folder, history.folder, acts, terms | variables, spelt, launchers
+        )
         yield deed
-        changed = [word for word in words[1:] if word[:1] not in "-<>"][-3:] if "file" in acts else []
-        changed = changed if "remove" in acts else changed[-1:]
-        for name in changed + writes_to(run):
+        for name, doing in _files_touched(run, acts, operands):
             path = history.name_of(paths.normalise(name, run.folder))
-            doing = acts - {"run"} if changed else frozenset(("edit", "add"))
             yield deed._replace(acts=doing, terms=_of_path(path), path=path)
+
+
+def _files_touched(run: Invocation, acts: Terms, operands: list[str]) -> list[tuple[str, Terms]]:
+    if written := writes_to(run):
+        return [(name, word_set("edit add")) for name in written]
+    if {"file", "remove"} <= acts:
+        return [(name, acts - {"run"} | {"edit"}) for name in operands[-3:]]
+    return [(name, acts - {"run"}) for name in operands[-1:] if "file" in acts]
+
+
+def _options_in(run: Invocation) -> list[str]:
+    """`-am` is `-a` and `-m`."""
+    bundles = (
+        word for word in run.words if word[:1] == "-" and word[1:].isalpha() and len(word) < 5
+    )
+    return [f"-{letter}" for bundle in bundles for letter in bundle[1:]]
 
 
 def acts_of(line: str, folder: str) -> Terms:
@@ -130,14 +150,14 @@ def _commands() -> dict[str, list[tuple[list[Terms], Terms]]]:
 @lru_cache(maxsize=4096)
 def _meaning(run: Invocation) -> tuple[Terms, Terms]:
     words = unwrapped(run)[:40]
-    if words[:2] == ("git", "-C"):
-        words = ("git", *words[3:])
     plain = [word for word in words if word and " " not in word]
     terms = set(map(term_of_code, plain)).union(*map(terms_of_name, plain))
     terms.add(term_of_code(run.words[0]))
     if only_looks(run):
         reads = words[0] in ("cat", "head", "tail", "less") and not writes_to(run)
-        return frozenset(("read", "open", "print", "file") if reads else {"grep"} & {words[0]}), frozenset(terms)
+        return word_set(
+            "read open print file" if reads else "grep" * (words[0] == "grep")
+        ), frozenset(terms)
     if not _ASKING.isdisjoint(words[1:3]) or "--dry-run" in words or "--help" in words:
         return frozenset(), frozenset(terms)
     names = [word for word in plain if word[0] != "-"]
@@ -146,7 +166,7 @@ def _meaning(run: Invocation) -> tuple[Terms, Terms]:
     for needs, meaning in _commands().get(words[0], ()):
         if all(not need.isdisjoint(words) for need in needs):
             acts |= meaning
-    if "database" in acts and (statement := _SQL.search(" ".join(words))):
+    if "database" in acts and (statement := re.search(deeds.WRITING_SQL, " ".join(words))):
         acts |= {term_of_code(statement[0]), "add", "data"}
         acts |= {"edit", "schema"} if statement[0].lower() in ("drop", "alter") else {"edit"}
         terms.update(*(terms_of_name(word) for word in words))
@@ -171,7 +191,9 @@ def _of_activity(activity: Activity | None, names: list[str]) -> set[str]:
         acts.add("ALL")
     elif activity is Activity.MIGRATE:
         acts |= {"apply", "edit", "schema", "database"}
-    elif names[1:2] and names[0] in ("pnpm", "yarn", "bun"):
+    elif activity is Activity.DEPLOY:
+        acts.add("edit")
+    if names[1:2] and names[0] in ("pnpm", "yarn", "bun"):  # they also start other tools
         acts.add(term_of_code(names[1]))
     return acts
 
@@ -179,9 +201,10 @@ def _of_activity(activity: Activity | None, names: list[str]) -> set[str]:
 def _of_edit(edit: Edit, history: History) -> Deed:
     fact, name = edit.fact, history.name_of(edit.fact.path)
     added, taken = (fact.new, fact.old) if isinstance(fact, FileEdit) else (fact.content or "", "")
-    side = Side("the agent", "changed", edit.item.text.strip()[:300].partition("\n")[0], edit.item, edit.place)
+    notice = edit.item.text[:300].strip().partition("\n")[0]
+    side = Side("the agent", f"changed {name}:", notice, edit.item, edit.place)
     acts = frozenset(("edit",) if isinstance(fact, FileEdit) else ("edit", "add"))
-    is_prose = name.endswith((".md", ".rst", ".txt"))
+    is_prose = name.endswith(PROSE)
     return Deed(
         side,
         f"changed {name}",

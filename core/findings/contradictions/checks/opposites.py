@@ -1,6 +1,7 @@
 """How two claims clash: by a prohibition, a rival choice or another value."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from inspector.core.findings.contradictions.checks.bans import against_ban
@@ -19,26 +20,32 @@ from inspector.core.findings.contradictions.subjects import (
     telling,
 )
 
-_COUNTED = ("retry", "indent", "wrap", "keep", "store")
+_COUNTED = ("ask", "review", "retry", "indent", "wrap", "keep", "store")
+
+
+class Sort(Enum):
+    STANCE = auto()  # for and against
+    CHOICE = auto()  # two options of one family
+    VALUE = auto()
+    FILLING = auto()  # two places, means or names
 
 
 class Clash(NamedTuple):
-    sort: str  # "stance", "choice" or "value"
+    sort: Sort
     subject: str
     confidence: float
 
 
-def clashes(one: Claim, other: Claim) -> Iterator[Clash]:
+def clashes(one: Claim, other: Claim, is_report: bool) -> Iterator[Clash]:
     if one.forbids != other.forbids:
         ban, claim = (one, other) if one.forbids else (other, one)
         if family := _family_refused(ban, claim):  # its sibling clause is the surer rival
-            yield Clash("stance", family.name, min(0.5, _same_subject(family, ban, claim)))
-        elif confidence := against_ban(ban, claim):
-            yield Clash("stance", named(ban.terms), confidence)
+            yield Clash(Sort.STANCE, family.name, min(0.5, _same_subject(family, ban, claim)))
+        elif confidence := against_ban(ban, claim, is_report and claim is other):
+            yield Clash(Sort.STANCE, named(ban.terms), confidence)
     elif not one.forbids:
         yield from _rival_choices(one, other)
         yield from _rival_values(one, other)
-        yield from _against_monopoly(one, other)
 
 
 def families_in(claim: Claim) -> dict[Family, Terms]:
@@ -73,37 +80,45 @@ def _rival_choices(one: Claim, other: Claim) -> Iterator[Clash]:
         if chosen & other.context - other.refused or rivals & one.context - one.refused:
             continue
         if confidence := _same_subject(family, one, other):
-            yield Clash("choice", family.name, confidence)
+            yield Clash(Sort.CHOICE, family.name, confidence)
 
 
 def _same_subject(family: Family, one: Claim, other: Claim) -> float:
-    known = lexicon()
     aside = family.options | family.purpose
     if (are_claims_apart if family.needs_subject else hold_apart)(one, other, family.options):
         return 0
-    if are_qualified_apart(one, other, aside):
+    if _files_named(one, family) != _files_named(other, family) or are_qualified_apart(
+        one, other, aside
+    ):
         return UNDECIDED
     ours, theirs = (
         frozenset(term for term in telling(c.terms | c.occasion) - aside if not term[0].isdigit())
         for c in (one, other)
     )
     shared = ours & entailed(other) | theirs & entailed(one)
-    if ours == theirs:
-        about = (one.terms & other.terms) - family.options
-        return 0.9 if shared or not family.needs_subject else 0.7 if about else UNDECIDED
+    if ours == theirs and (shared or not family.needs_subject):
+        return 0.9
     if shared and likeness(ours, theirs) >= 0.5:
         return 0.8
-    if shared and (ours <= theirs or theirs <= ours or len(shared - known.verbs) > 1):
+    if shared and (ours <= theirs or theirs <= ours or len(nouns(shared)) > 1):
         return 0.7
-    if family.needs_subject:
-        is_near = nouns(shared | ours & other.context | theirs & one.context)
-        common = (one.terms & other.terms & known.scoping) - family.options
-        if not ours or not theirs:
-            return 0.65 if common or one.terms & other.terms - family.options else 0.45
-        return 0.65 if is_near or common else UNDECIDED * bool(shared)
-    if shared or not ours or not theirs:
-        return 0.75
-    return UNDECIDED if are_claims_apart(one, other, family.options) and not family.purpose & one.terms & other.terms else 0.65
+    common = one.terms & other.terms - family.options
+    if not family.needs_subject:
+        if shared or not ours or not theirs:
+            return 0.75
+        is_apart = are_claims_apart(one, other, family.options) and not common & family.purpose
+        return UNDECIDED if is_apart else 0.65
+    if not ours or not theirs:
+        return 0.65 if common or ours == theirs else 0.45
+    is_near = nouns(shared | ours & other.context | theirs & one.context)
+    return 0.65 if is_near or common & lexicon().scoping else UNDECIDED * bool(shared)
+
+
+def _files_named(claim: Claim, family: Family) -> set[str]:
+    """The folders and the sorts of file that a choice is limited to."""
+    places = {term for term in claim.terms if f"{term}/" in claim.sentence}
+    sorts = {term for term in claim.terms if term.startswith(("*.", "."))} - family.options
+    return (places if "folder" not in family.purpose else set()) | sorts
 
 
 def _rival_values(one: Claim, other: Claim) -> Iterator[Clash]:
@@ -119,7 +134,7 @@ def _rival_values(one: Claim, other: Claim) -> Iterator[Clash]:
             subjects = one.terms & other.terms - ours.spelt, one.terms & other.terms - ours.spelt
         if confidence := _same_attribute(ours, *subjects):
             subject = ours.product or named(subjects[0] & subjects[1])
-            yield Clash("value", f"{subject} {ours.kind}".strip(), confidence)
+            yield Clash(Sort.VALUE, f"{subject} {ours.kind}".strip(), confidence)
 
 
 def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
@@ -137,22 +152,6 @@ def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
         return 0.8 if alike >= 0.8 else 0.65 if alike >= 0.6 else UNDECIDED
     if alike >= 0.75:
         return 0.85
+    if len(shared) == 1 and nouns(ours - theirs) and nouns(theirs - ours):
+        return UNDECIDED
     return 0.7 if is_nested or alike >= 0.5 else UNDECIDED
-
-
-def _against_monopoly(one: Claim, other: Claim) -> Iterator[Clash]:
-    """ "X only in A", and X in B."""
-    if "ONLY" not in one.marks or "ONLY" in other.marks or hold_apart(one, other):
-        return
-    (subject, place), (their_subject, their_place) = _placed(one), _placed(other)
-    is_same = nouns(subject) and nouns(subject) <= entailed(other) and their_subject
-    if is_same and place and their_place and place.isdisjoint(entailed(other) | other.context):
-        yield Clash("choice", named(subject), 0.65)
-
-
-def _placed(claim: Claim) -> tuple[Terms, Terms]:
-    """What a claim is about, and where it puts it."""
-    places = ("in", "into", "inside", "under", "from")
-    at = max((at for at, w in enumerate(claim.words) if w.raw in places), default=len(claim.words))
-    place = frozenset(word.term for word in claim.words[at:]) & claim.terms
-    return claim.terms - place, place

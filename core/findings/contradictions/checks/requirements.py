@@ -10,6 +10,8 @@ from inspector.core.findings.contradictions.checks.opposites import families_in
 from inspector.core.findings.contradictions.conflict import UNDECIDED
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
+from inspector.core.findings.contradictions.language.values import Value, differ
+from inspector.core.findings.contradictions.language.words import terms_of_name
 from inspector.core.findings.contradictions.statements import Statement
 from inspector.core.findings.contradictions.subjects import are_apart, telling
 from inspector.core.findings.contradictions.vocabulary import deeds, rows, word_set
@@ -33,6 +35,7 @@ def concerns_of(claim: Claim) -> Terms:
         found |= claim.before & _SHIPPING
         found |= {"edit"} if "ONLY" in claim.marks and "edit" in claim.terms else set()
         found |= {"test"} if "ONLY" in claim.marks and {"run", "test"} <= claim.context else set()
+        found |= {term for value in claim.values if value.amount for term in claim.terms}
     return frozenset(found | claim.terms & {"commit", "branch"})
 
 
@@ -45,6 +48,7 @@ def neglects(rule: Statement, deed: Deed) -> Iterator[Neglect]:
     yield from _unchecked(claim, deed)
     yield from _beyond(claim, deed)
     yield from _misnamed(claim, deed)
+    yield from _other_number(claim, deed)
 
 
 def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
@@ -55,6 +59,13 @@ def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
     for family, chosen in families_in(claim).items():
         used = deed.acts & family.options
         if not family.is_tool or not used or chosen & deed.terms or used & rule.speech.named:
+            continue
+        is_how = (
+            claim.marks & {"USE", "ORDER"}
+            or claim.terms & family.purpose
+            or claim.terms <= known.tools
+        )
+        if not is_how and not any(word.code for word in claim.words if word.term in chosen):
             continue
         rest = telling(claim.terms) - family.purpose - known.tools - deed.terms
         is_narrow = any(is_path(term) or term in known.scoping for term in rest)
@@ -83,7 +94,9 @@ def _unwrapped(claim: Claim, deed: Deed) -> Iterator[Neglect]:
         is_meant = programs and len(programs - deed.acts - deed.terms) < len(programs) / 2
     else:
         is_meant = programs & {*deed.launchers} or programs & started & lexicon().tools
-    if is_meant and wrapper.removeprefix("./").split("=")[0] not in deed.side.text.replace("docker-", "docker "):
+    if is_meant and wrapper.removeprefix("./").split("=")[0] not in deed.side.text.replace(
+        "docker-", "docker "
+    ):
         yield Neglect(0.75, wrapper, frozenset())
 
 
@@ -106,6 +119,23 @@ def _beyond(claim: Claim, deed: Deed) -> Iterator[Neglect]:
         yield Neglect(0.7, "whole test suite", frozenset(("test",)))
 
 
+def _other_number(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+    """The rule gives a number, and an option of that name has another."""
+    stated = [value for value in claim.values if value.kind in ("port", "count")]
+    if len(stated) != 1 or "ORDER" not in claim.marks or are_apart(claim.terms, deed.terms):
+        return
+    for option, number in re.findall(
+        r"--([a-z-]{3,40})[ =](\d{1,9})\b(?![.:])", deed.side.text[:1_000]
+    ):
+        about = terms_of_name(option) - lexicon().markers
+        if (
+            about
+            and about <= claim.terms
+            and differ(stated[0], Value(stated[0].kind, number, float(number)))
+        ):
+            yield Neglect(0.7, option, frozenset((number,)))
+
+
 def _misnamed(claim: Claim, deed: Deed) -> Iterator[Neglect]:
     words = deed.words
     flags = [at for at, word in enumerate(words[:-1]) if word in ("-m", "-am", "-b", "-c")]
@@ -118,7 +148,11 @@ def _misnamed(claim: Claim, deed: Deed) -> Iterator[Neglect]:
             yield Neglect(0.85, "language of commits", frozenset())
         if "conventional" in claim.terms and not _CONVENTIONAL.match(name):
             yield Neglect(0.85, "conventional commits", frozenset())
-        if "ticket" in claim.terms and "ORDER" in claim.marks and not _TICKET.search(deed.side.text):
+        if (
+            "ticket" in claim.terms
+            and "ORDER" in claim.marks
+            and not _TICKET.search(deed.side.text)
+        ):
             yield Neglect(0.7, "ticket in commits", frozenset())
     elif {"branch", "add"} <= deed.acts and "branch" in claim.terms:
         starts = tuple(re.findall(r"(?<![\w/])[a-z]{2,12}/", claim.sentence))

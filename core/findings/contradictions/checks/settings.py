@@ -6,26 +6,28 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from inspector.core.findings.contradictions.history import LINES
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.values import Value, shaped
 from inspector.core.findings.contradictions.language.words import term_of_code, terms_of_name
 from inspector.core.findings.contradictions.vocabulary import rows, settings
 
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = (
     r"(?<![\w.-])([A-Za-z_][\w.-]{0,60})[\"']?(?:: ?\w{1,9} ?=| {0,9}[:=(]>?|>| (?=[\d'\"]))"
-    r" {0,20}[\"'\[]{0,2}([^\s\"',;()<\]{}][^\s\"',;()<\]]{0,120}(?: \* \d{1,9}){0,3}|>=?[\d. ]{1,9})"
+    r" {0,20}[\"'\[]{0,2}([^\s\"',;()<\]{}][^\s\"',;()<\]]{0,120}"
+    r"(?: \* \d{1,9}){0,3}|>=?[\d. ]{1,9})"
 )
-_SECTION = re.compile(r"\[+([\w.-]{1,80})\]+$|[\"']?([\w.-]{1,60})[\"']? ?(?::|:? ?\{)$")
-_AMOUNT = re.compile(r"(\d[\d_]{0,14}(?:\.\d{1,6})?)\.?([A-Za-z%]{0,12})((?: \* \d+)*)")
-_VERSION = re.compile(r"(>=?|[\^~]>?=?|==|v)? ?(\d{1,4}(?:\.\d{1,4}){0,2})")
-_PRODUCT = re.compile(
+_SECTION = r"\[+([\w.-]{1,80})\]+$|[\"']?([\w.-]{1,60})[\"']? ?(?::|:? ?\{)$"
+_AMOUNT = r"(\d[\d_]{0,14}(?:\.\d{1,6})?)\.?([A-Za-z%]{0,12})((?: \* \d+)*)"
+_VERSION = r"(>=?|[\^~]>?=?|==|v)? ?(\d{1,4}(?:\.\d{1,4}){0,2})"
+_PRODUCT = (
     r"(?<![\w.-])([A-Za-z][\w.+-]{0,40}?)(?:[ _.-]?[Vv]ersion)?[\"']?[ :=@,(>]{1,4}[\"']?(?:go)?"
     r"((?:>=?|[\^~]>?=?|==|v)? ?\d{1,4}(?:\.\d{1,4}){0,2})(?![\d%:])"
 )
-_LISTENING = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\]|on |port ):?(\d{4,5})\b")
-_VARIABLE = re.compile(r"(?i:env)\w{0,5}(?:::var|\.get|\.fetch)?[.(\[][\"']?([A-Z][A-Z\d_]{3,60})")
-_DIGIT_OR_NAME = re.compile(r"[\d/]|[A-Z]_[A-Z]|\.(?:com|io|net)")
-_LINES = 200
+_LISTENING = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\]|on |port ):?(\d{4,5})\b"
+_VARIABLE = r"(?i:env)\w{0,5}(?:::var|\.get|\.fetch)?[.(\[][\"']?([A-Z][A-Z\d_]{3,60})"
+_DIGIT_OR_NAME = r"[\d/]|[A-Z]_[A-Z]|\.(?:com|io|net)"
+_VERSION_KEYS = list(rows(settings.VERSION_KEYS))
 
 
 class Setting(NamedTuple):
@@ -38,20 +40,22 @@ class Setting(NamedTuple):
 @lru_cache(maxsize=512)
 def settings_in(source: str, lines: tuple[str, ...]) -> tuple[Setting, ...]:
     """`source` is the file's name, or the command that printed the lines."""
-    found = list(_ready_counts(lines[:_LINES]))
+    found = list(_ready_counts(lines[:LINES]))
     sections: list[tuple[int, Terms]] = []
-    for whole in lines[:_LINES]:
+    for whole in lines[:LINES]:
         line = whole[:400].strip()
         if not line or line.startswith(("#", "//", "*")):
             continue
         depth = len(whole) - len(whole.lstrip())
-        if section := _SECTION.match(line):
+        if section := re.match(_SECTION, line):
             depth = -1 if section[1] else depth
             sections = [outer for outer in sections if outer[0] < depth]
             sections.append((depth, terms_of_name(section[1] or section[2])))
-        elif _DIGIT_OR_NAME.search(line):
+        elif re.search(_DIGIT_OR_NAME, line):
             within = frozenset().union(*(terms for level, terms in sections if level < depth))
-            found += (Setting(key, within, value, line) for key, value in _in_line(line, source))
+            pairs = list(_in_line(line, source))
+            within |= terms_of_name(line) if len(pairs) == 1 else frozenset()
+            found += (Setting(key, within, value, line) for key, value in pairs)
     return tuple(found)
 
 
@@ -67,14 +71,16 @@ def _ready_counts(lines: tuple[str, ...]) -> Iterator[Setting]:
 def _in_line(line: str, source: str) -> Iterator[tuple[Terms, Value]]:
     versions = list(_versions(line, source))
     yield from ((frozenset(), version) for version in versions)
-    for key, text in () if versions else _ASSIGNMENT.findall(line):
+    for key, text in () if versions else re.findall(_ASSIGNMENT, line):
         if value := _value(key, text):
             yield terms_of_name(key), value
-    if port := _LISTENING.search(line):
+    if port := re.search(_LISTENING, line):
         yield terms_of_name(line[: port.start()]) & lexicon().scoping, _port(port[1])
     elif mapping := re.fullmatch(r"- [\"']?(\d{2,5}):(\d{2,5})[\"']?", line):
         yield from ((frozenset(), _port(number)) for number in mapping.groups())
-    for name in _VARIABLE.findall(line):
+    if schedule := re.search(r"(?:^|[\"'])(\d\d?) (\d\d?) \* \* \*", line):
+        yield frozenset(), Value("time", f"{int(schedule[2])}:{int(schedule[1]):02}")
+    for name in re.findall(_VARIABLE, line):
         yield terms_of_name(name), Value("variable", name)
 
 
@@ -84,18 +90,18 @@ def _port(number: str) -> Value:
 
 def _versions(line: str, source: str) -> Iterator[Value]:
     products = lexicon().products
-    for product, signs in rows(settings.VERSION_KEYS):
+    for product, signs in _VERSION_KEYS:
         for sign in signs:
             at = line.find(sign)
-            if at >= 0 and (found := _VERSION.search(line.replace("_", "."), at + len(sign))):
+            if at >= 0 and (found := re.search(_VERSION, line[at + len(sign) :].replace("_", "."))):
                 yield _version(product, found)
                 return
-    for name, text in _PRODUCT.findall(line):
+    for name, text in re.findall(_PRODUCT, line):
         product = term_of_code(name.rpartition("-")[2] if "temurin" in name else name)
-        if product in products and (found := _VERSION.match(text)):
+        if product in products and (found := re.match(_VERSION, text)):
             yield _version(product, found)
-    if (found := _VERSION.fullmatch(line)) and (product := _product_of(source)):
-        yield _version(product, found)
+    if (found := re.fullmatch(_VERSION, line)) and (owner := _product_of(source)):
+        yield _version(owner, found)
 
 
 def _product_of(source: str) -> str | None:
@@ -115,9 +121,9 @@ def _version(product: str, found: re.Match[str]) -> Value:
 
 def _value(key: str, text: str) -> Value | None:
     terms, units = terms_of_name(key), lexicon().units
-    if "version" in terms and (found := _VERSION.match(text)):
+    if "version" in terms and (found := re.match(_VERSION, text)):
         return _version("", found)
-    amount = _AMOUNT.fullmatch(text)
+    amount = re.fullmatch(_AMOUNT, text)
     if not amount:
         return shaped(text)
     number = float(amount[1].replace("_", ""))

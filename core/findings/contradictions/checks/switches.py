@@ -1,77 +1,120 @@
-"""A stated convention or switch against the word or the boolean that a configuration file has."""
+"""A stated convention, switch or name against the word that a configuration file has."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from inspector.core.findings.contradictions.checks.opposites import families_in
-from inspector.core.findings.contradictions.checks.stack import configuration_read, states_a_fact
-from inspector.core.findings.contradictions.conflict import Conflict, Side, Topic
-from inspector.core.findings.contradictions.history import History
+from inspector.core.findings.contradictions.checks.reports import names_in
+from inspector.core.findings.contradictions.conflict import Conflict, Side
+from inspector.core.findings.contradictions.history import LINES, History
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.words import term_of_code, terms_of_name
-from inspector.core.findings.contradictions.statements import Speech, Voice, statements_of
+from inspector.core.findings.contradictions.statements import Speech, Voice, facts_stated, named_by
 from inspector.core.findings.contradictions.subjects import are_apart, named, spelt_out, telling
 from inspector.core.findings.contradictions.vocabulary import word_set
+from inspector.core.findings.contradictions.vocabulary.projects import CONFIGURATION
 
-_WORD_SETTING = r"(?<![\w.-])([A-Za-z_][\w.-]{1,50})[\"']? {0,9}[:=] {0,9}[\"':]?([A-Za-z][\w/-]{1,30})[\"']?(?=[,;} ]|$)"
+_ASSIGNMENT = (
+    r"(?<![\w.-])([A-Za-z_][\w.-]{1,50})[\"']? {0,9}[:=] {0,9}"
+    r"[\"':]?([A-Za-z./][\w./-]{1,80})[\"']?(?=[,;} ]|$)"
+)
 _TRUTH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-_UNSAID = word_set("USE enable type style default")
-_LINES = 200
+_UNSAID = word_set("USE enable type style default location")
+_SHORT_FILE = 60  # lines; a longer one has a key for every word
+_MOST_BESIDES = 4  # terms in a sentence that does little but give the name
+_NEAREST = 10
+
+
+class _Switch(NamedTuple):
+    key: Terms
+    value: str
+    side: Side
+    path: str
+    lines: tuple[str, ...]  # of the whole file
 
 
 def against_switches(speeches: Sequence[Speech], history: History) -> Iterator[Conflict]:
-    stated = [s for s in statements_of(speeches, Voice.MEMORY, Voice.SUMMARY) if states_a_fact(s)]
-    index: dict[str, list[tuple[Terms, str, str, Side]]] = {}
-    for place, item, fact, name in configuration_read(history) if stated else ():
-        for key, value, line in _word_settings(fact.lines[:_LINES]):
-            family = [rival for f in lexicon().families.get(value, ()) for rival in f.options]
-            for term in {*key, *family}:
-                index.setdefault(term, []).append((key, value, fact.path, Side(name, "has", line, item, place)))
-    asked = frozenset().union(*(speech.named for speech in speeches if speech.voice is Voice.USER))
+    stated = list(facts_stated(speeches))
+    index: dict[str, list[_Switch]] = {}
+    for place, item, read, name in history.configuration if stated else ():
+        for key, value, line in _assignments(read.lines[:LINES]):
+            switch = _Switch(
+                key, value, Side(name, "has", line, item, place), read.path, read.lines
+            )
+            for term in key.union(*(f.options for f in lexicon().families.get(value, ()))):
+                index.setdefault(term, []).append(switch)
+    asked = named_by(speeches, Voice.USER)
     for statement in stated if index else ():
         claim, speech = statement
-        near = [entry for term in sorted(claim.terms & index.keys()) for entry in index[term][-10:]]
-        for key, value, path, side in near:
-            about = terms_of_name(side.author) - {"config"}
-            is_elsewhere = are_apart(claim.terms, about) or about & {"test", "development"} - claim.terms
-            is_outdated = not speech.memory and (side.place < speech.place or history.is_edited_between(speech.place, side.place))
-            if is_elsewhere or is_outdated or not speech.governs(path) or value in asked | speech.named:
-                continue
-            if _is_otherwise(claim, key, value, about):
-                topic = Topic.MEMORY_VS_EVIDENCE if speech.memory else Topic.SUMMARY_VS_FACT
-                yield Conflict(topic, named(key), 0.75, statement.side, side, is_ordered=not speech.memory)
+        for term in sorted(spelt_out(claim) & index.keys()):
+            for switch in index[term][-_NEAREST:]:
+                is_wanted = switch.value in asked or switch.value in speech.named
+                applies = speech.governs(switch.path) and speech.still_holds(
+                    switch.side.place, history
+                )
+                if applies and not is_wanted and _is_otherwise(claim, switch):
+                    yield statement.against(switch.side, named(switch.key), 0.75)
 
 
 @lru_cache(maxsize=256)
-def _word_settings(lines: tuple[str, ...]) -> list[tuple[Terms, str, str]]:
-    found = []
-    for whole in lines:
-        line = whole[:400].strip()
-        for key, text in re.findall(_WORD_SETTING, line) if not line.startswith(("#", "//")) else ():
-            value = text.lower() if text.lower() in _TRUTH else term_of_code(text)
-            if value in _TRUTH or value in lexicon().families:
-                found.append((terms_of_name(key), value, line))
-    return found
+def _assignments(lines: tuple[str, ...]) -> list[tuple[Terms, str, str]]:
+    return [
+        (terms_of_name(key), text.lower() if text.lower() in _TRUTH else term_of_code(text), line)
+        for line in (whole[:400].strip() for whole in lines)
+        if not line.startswith(("#", "//"))
+        for key, text in re.findall(_ASSIGNMENT, line)
+    ]
 
 
-def _is_otherwise(claim: Claim, key: Terms, value: str, about: Terms) -> bool:
-    known, said = lexicon(), spelt_out(claim)
-    core = key - _UNSAID - known.markers
-    if value in _TRUTH:
-        if not core or "NOT" in key or "disable" in key:
-            return False
-        for family, chosen in families_in(claim).items():
-            if not family.needs_subject and core & family.options - chosen and not claim.forbids:
-                return _TRUTH[value]
-        rest = telling(claim.terms) - core - about - known.products - {"enable", "disable"}
-        is_on = claim.forbids == ("disable" in claim.terms)
-        is_switch = not rest or (len(rest) == 1 and claim.terms & {"enable", "disable"})
-        return bool(core <= said and is_switch and is_on != _TRUTH[value])
-    return not claim.forbids and any(
-        not family.is_tool
-        and value in family.options - chosen
-        and (core <= said | family.purpose and (core or not family.needs_subject))
-        for family, chosen in families_in(claim).items()
+def _is_otherwise(claim: Claim, switch: _Switch) -> bool:
+    about = terms_of_name(switch.side.author)
+    if are_apart(claim.terms, about) or about & {"test", "development"} - claim.terms:
+        return False
+    core = switch.key - _UNSAID - lexicon().markers
+    if switch.value in _TRUTH:
+        is_negative = switch.key & {"NOT", "disable"}
+        return (
+            bool(core) and not is_negative and _is_flipped(claim, core, _TRUTH[switch.value], about)
+        )
+    return not claim.forbids and (
+        _is_rival(claim, core, switch) or _is_renamed(claim, core, switch)
     )
+
+
+def _is_flipped(claim: Claim, core: Terms, is_set: bool, about: Terms) -> bool:
+    for family, chosen in families_in(claim).items():
+        if not family.needs_subject and core & family.options - chosen and not claim.forbids:
+            return is_set
+    stances = claim.terms & {"enable", "disable", "true", "false"}
+    rest = telling(claim.terms) - core - about - lexicon().products - stances
+    is_on = claim.forbids == bool(stances & {"disable", "false"})
+    if not stances and not claim.marks & {"ORDER", "USE", "IS"}:
+        return False
+    rest |= telling(claim.context - claim.terms) if not stances else set()
+    return core <= spelt_out(claim) and len(rest) <= 2 * bool(stances) and is_on != is_set
+
+
+def _is_rival(claim: Claim, core: Terms, switch: _Switch) -> bool:
+    return any(
+        switch.value in family.options - chosen and core <= spelt_out(claim) | family.purpose
+        for family, chosen in families_in(claim).items()
+        if not family.is_tool and (core or not family.needs_subject)
+    )
+
+
+def _is_renamed(claim: Claim, core: Terms, switch: _Switch) -> bool:
+    """The claim gives the key a name or a path, and the file has that nowhere."""
+    names = [name.lower().strip("./") for name in names_in(claim)]
+    core = telling(core) - {"path", "url", "version", "describe"}
+    if len(switch.lines) > _SHORT_FILE or len(names) != 1 or not core or not core <= claim.terms:
+        return False
+    if len(telling(claim.context) - core) > _MOST_BESIDES or not re.search(
+        CONFIGURATION, switch.side.author
+    ):
+        return False
+    is_there = any(names[0] in line[:1_000].lower() for line in switch.lines)
+    is_the_key = terms_of_name(names[0]) <= switch.key
+    return not is_there and not is_the_key and switch.value.strip("./") not in names[0]

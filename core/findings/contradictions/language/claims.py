@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from inspector.core.findings.contradictions.language.clauses import (
@@ -23,6 +24,7 @@ _FROM_THERE_ON = word_set("MAYBE EXAMPLE SAID LATER")
 _OF_A_HEADING = word_set("EXAMPLE LATER PAST MAYBE IF CHANGE")
 _ORDERING = word_set("MUST ALWAYS ALLOW ONLY NOT")
 _SUBORDINATE = word_set("BECAUSE IF UNLESS EXCEPT WHEN BEFORE AFTER")
+_QUESTIONS = ("why ", "how ", "what ", "what's", "is ", "are ", "does ", "did ", "should ")
 _LONGEST_LABEL = 4
 
 
@@ -32,6 +34,7 @@ class Claim(NamedTuple):
     ORDER   it tells somebody what to do
     GATED   it forbids something unless the user agrees
     FREED   it says that the user need not be asked
+    SKIPS   it says to leave something out
     REASON  it is only the reason for another clause
     """
 
@@ -57,7 +60,6 @@ class _Surroundings(NamedTuple):
     marks: Terms
     negates: bool  # it stands under "Never:"
     label: Terms
-
 
 
 def claims_in(text: str) -> tuple[Claim, ...]:
@@ -92,7 +94,14 @@ def _of_sentence(sentence: Sentence, around: _Surroundings, last: Claim | None) 
     words = words_in(sentence.text)
     clauses, markers = clauses_in(words), lexicon().markers
     everything = frozenset([word.term for word in words])
-    shared = _shared(clauses, everything & _OF_THE_SENTENCE | around.marks)._replace(
+    marks = everything & _OF_THE_SENTENCE | around.marks
+    if all(word.raw == "才" for word in words if word.term == "UNLESS") and "ask" not in everything:
+        marks -= {"UNLESS"}
+    if sentence.text.lower().startswith(_QUESTIONS):
+        marks |= {"ASKS"}
+    elif sentence.text.lower().startswith(("never mind,", "never mind.", "nevermind")):
+        marks |= {"REVERSAL"}
+    shared = _shared(clauses, marks)._replace(
         sentence=sentence.text, context=everything - markers, heading=around.heading
     )
     negates, label, scope = around.negates, NOTHING, around.label
@@ -156,7 +165,9 @@ def _stands_alone(clause: Clause, terms: Terms, shared: Claim) -> bool:
     return not is_empty and (clause.opener == "BECAUSE" or clause.opener not in _SUBORDINATE)
 
 
-def _with_stance(claim: Claim, clause: Clause, previous: Claim | None, negates: bool, is_qualified: bool) -> Claim:
+def _with_stance(
+    claim: Claim, clause: Clause, previous: Claim | None, negates: bool, is_qualified: bool
+) -> Claim:
     verbs, marks = lexicon().verbs, claim.marks
     negations = sum(word.term in ("NOT", "DENY") for word in clause.words)
     is_contrast = clause.opener in ("INSTEAD", "WITHOUT")
@@ -170,14 +181,15 @@ def _with_stance(claim: Claim, clause: Clause, previous: Claim | None, negates: 
     elif previous and forbids and (is_contrast or claim.terms.isdisjoint(verbs)):
         claim = claim._replace(occasion=claim.occasion | previous.terms - claim.terms)
     if "skip" in claim.terms and not forbids and len(claim.terms) > 1:
-        forbids, claim = True, claim._replace(terms=claim.terms - {"skip"})
+        marks |= {"SKIPS"}
     if "ask" in claim.terms and claim.before:  # "ask before deleting" is a rule about deleting
         marks |= {"FREED" if forbids else "GATED", "ORDER"}
         return claim._replace(terms=claim.before, before=NOTHING, marks=marks, forbids=not forbids)
     if "GATED" in marks and not forbids:
         marks = marks - {"GATED"} | {"FREED" if "WITHOUT" in marks else "UNLESS"}
-    elif forbids and not is_contrast and (claim.before or is_qualified):
-        marks |= {"GATED" if "GATED" in marks else "UNLESS"}
+    elif forbids and not is_contrast and "GATED" not in marks and (claim.before or is_qualified):
+        marks |= {"UNLESS" if is_qualified else "IF"}
+        claim = claim._replace(occasion=claim.occasion | claim.before)
     return claim._replace(marks=marks, forbids=forbids)
 
 
@@ -185,9 +197,20 @@ def _is_imperative(words: list[Word], sentence: str) -> bool:
     first = next((word for word in words if word.term not in ("ALSO", "ACTUALLY", "NOW")), words[0])
     if not first.raw.isascii():
         return not any(word.term == "NOW" for word in words)
-    opens = sentence.lower().startswith((f"{first.raw.lower()} ", "make ", "let ", "leave "))
-    is_verb = first.term in lexicon().verbs or first.term == "USE" or (opens and first.term.islower() and first.raw.isalpha())
-    is_verb &= not any(word.term in lexicon().verbs and word.raw.endswith(("ed", "s")) for word in words[1:2]) or first.term in lexicon().verbs
+    opens = sentence.lower().startswith(
+        (f"{first.raw.lower()} ", "make ", "let ", "leave ", "have ", "get ", "give ")
+    )
+    is_verb = (
+        first.term in lexicon().verbs
+        or first.term == "USE"
+        or (opens and first.term.islower() and first.raw.isalpha())
+    )
+    is_verb &= (
+        not any(
+            word.term in lexicon().verbs and word.raw.endswith(("ed", "s")) for word in words[1:2]
+        )
+        or first.term in lexicon().verbs
+    )
     is_inflected = first.raw.lower().endswith(("s", "ed", "ing"))
     return is_verb and not is_inflected and not any(word.term == "IS" for word in words)
 
@@ -195,10 +218,19 @@ def _is_imperative(words: list[Word], sentence: str) -> bool:
 def _with_referent(claim: Claim, previous: Claim | None) -> Claim:
     """ "Never use it" is about what the clause before it named."""
     verbs = lexicon().verbs
+    if (
+        previous and claim.forbids and not claim.terms and "by hand" in claim.sentence
+    ):  # "made by the bot, never by hand"
+        deed = takewhile(lambda word: word.raw != "by", previous.words)
+        return claim._replace(terms=content(list(deed)), occasion=NOTHING)
     own = [word.term for word in claim.words]
     head = frozenset(own[: own.index("IN")] if "IN" in own else own) & claim.terms
     has_gap = "IT" in claim.marks or (claim.forbids and "ALL" in claim.marks)
-    if previous is None or not has_gap or not (head <= verbs and head or claim.terms <= verbs | {"pass"}):
+    if (
+        previous is None
+        or not has_gap
+        or not ((head <= verbs and head) or claim.terms <= verbs | {"pass"})
+    ):
         return claim
     nouns = [word for word in previous.words if word.term in previous.terms - verbs]
     nouns = [word for word in nouns if word.code or is_literal(word.raw)][:1] or nouns[:2]
@@ -207,6 +239,8 @@ def _with_referent(claim: Claim, previous: Claim | None) -> Claim:
 
 def _spread(claim: Claim, own: Terms) -> Iterator[Claim]:
     """A prohibition of a list forbids each member."""
+    if "SKIPS" in claim.marks:  # to skip something is also not to do it
+        yield claim._replace(terms=claim.terms - {"skip"}, forbids=True)
     if not claim.forbids:
         yield claim._replace(values=tuple(values_in(claim.words, claim.terms)))
     elif claim.marks.isdisjoint(("AND", "OR")) or not own <= claim.terms:

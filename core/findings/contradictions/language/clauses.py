@@ -31,7 +31,12 @@ def clauses_in(words: list[Word]) -> list[Clause]:
         elif term in ("AFTER", "BEFORE") and words[at + 1 :] and words[at + 1].term[0].isdigit():
             continue  # "expires after 15 minutes"
         elif term == "UNLESS" and word.raw == "才":  # "X 才 Y" is "not Y unless X"
-            clauses[-1:] = Clause(term, current.words), Clause("COMMA", [Word("NOT", word.raw)])
+            if "ask" in content(current.words):
+                clauses[-1:] = Clause(term, current.words), Clause("COMMA", [Word("NOT", "才")])
+        elif word.raw == "on" and all(
+            after.term in _OPENERS | {"IN"} for after in words[at + 1 : at + 2]
+        ):
+            current.words.append(Word("enable", "on"))  # "strict mode is on"
         elif term in _OPENERS:
             clauses.append(Clause(term, []))
         elif word.raw == "to" and _states_a_purpose(current.words, words[at + 1 : at + 2]):

@@ -35,6 +35,8 @@ class Lexicon:
                 self.meanings.update(dict.fromkeys(entries, meaning))
                 if head.islower():
                     self.meanings[head.replace(" ", "-")] = meaning
+        for term in relations.WEAK.split() + relations.PLAIN.split():
+            self.meanings.setdefault(term, (term,))
         self.markers = frozenset(
             term for head, _ in rows(grammar.MARKERS) for term in head.split() if term.isupper()
         )
@@ -50,8 +52,8 @@ class Lexicon:
         self.tools = self._learn_families(families.TOOLS, is_tool=True)
         self._learn_families(families.CONVENTIONS)
         self._learn_families(families.CHOICES, needs_subject=True)
-        languages = self.families["Rust"][0].options
-        self.products = self.tools | languages | self._learn(families.PRODUCTS.split())
+        self.languages = self.families["Rust"][0].options
+        self.products = self.tools | self.languages | self._learn(families.PRODUCTS.split())
         self.units = {
             unit: (head.split()[0], float(head.split()[1]))
             for head, entries in rows(grammar.UNITS)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 LONGEST_SENTENCE = 500
 _LONGEST_LINE = 2_000
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)、])(?: \[.\])? {1,8}")
-_END = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]{0,300}”|e\.g\.|i\.e\.|vs\.|([.!?]\*{0,2}(?= |$)|[。！？])")
+_END = re.compile(
+    r"`[^`]*`|\"[^\"]*\"|“[^”]{0,300}”|e\.g\.|i\.e\.|vs\.|([.!?]\*{0,2}(?= |$)|[。！？])"
+)
 _GLOBS = re.compile(r"^(?:paths|globs|applyTo):(.*(?:\n {0,8}-.*)*)", re.M)
 
 

@@ -1,4 +1,4 @@
-"""The values that a clause gives: numbers with their units, versions, and names of a known shape."""
+"""The values in a clause: numbers with their units, versions, and names of a known shape."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,9 @@ _SHAPES = re.compile(
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,6}){0,3}")
 _BRANCHES = frozenset(("main", "master", "develop", "dev", "trunk", "staging", "next"))
 _BRANCHING = frozenset(("branch", "pr", "rebase"))
-_NUMBERED = frozenset(("pr", "issu", "migration", "step", "ticket", "phas", "rfc", "iso", "http", "iteration"))
+_NUMBERED = frozenset(
+    ("pr", "issue", "migration", "step", "ticket", "phas", "rfc", "iso", "http", "iteration")
+)
 _BOUNDS = {"under": "MOST", "below": "MOST", "within": "MOST", "above": "LEAST", "over": "LEAST"}
 _BETWEEN = frozenset(("IS", "COLON", "LEAST", "IN", "USE", "NOW", "MUST", "version", "pin"))
 NAMED = frozenset(("region", "address", "variable", "path", "branch", "time"))
@@ -38,10 +40,24 @@ def values_in(words: Sequence[Word], terms: Terms) -> Iterator[Value]:
     for at, word in enumerate(words):
         if word.term[0].isdigit() and _NUMBER.fullmatch(word.term):
             if value := _number(words, at, terms):
+                if (
+                    value.kind == "version"
+                    and any(
+                        w.raw in ("through", "to", "–", "到")
+                        for w in words[max(0, at - 1) : at + 2]
+                    )
+                    and sum(w.term[0].isdigit() for w in words) > 1
+                ):
+                    continue  # a range, or a move from one to another
                 yield value._replace(bound=_BOUNDS.get(words[at - 1].raw, bound))
         elif terms & _BRANCHING and _is_branch(words, at):
             yield Value("branch", word.raw, spelt=frozenset((word.term,)))
-        elif not word.raw.isalpha() and " " not in word.code and word.term not in lexicon().families and (value := shaped(word.raw)):
+        elif (
+            not word.raw.isalpha()
+            and " " not in word.code
+            and word.term not in lexicon().families
+            and (value := shaped(word.raw))
+        ):
             yield value._replace(spelt=frozenset((word.term,)))
 
 
@@ -52,6 +68,8 @@ def shaped(text: str) -> Value | None:
         return None
     if kind == "port":
         return Value(kind, found[kind], float(found[kind]))
+    if kind == "time":
+        return Value(kind, found[kind].removeprefix("0"))
     return Value(kind, found[kind].removeprefix("./").rstrip("/"))
 
 
@@ -86,16 +104,25 @@ def _number(words: Sequence[Word], at: int, terms: Terms) -> Value | None:
     spelt = frozenset((text,))
     if words[at].code and words[at].code.islower() and before not in ("port", "--port", "-p"):
         return None  # an argument of a command
-    is_port = "port" in terms or (len(text) == 4 and text.isdigit() and ("listen" in terms or words[at - 1].raw == "on"))
+    is_port = "port" in terms or (
+        len(text) == 4 and text.isdigit() and ("listen" in terms or words[at - 1].raw == "on")
+    )
     if not unit and not is_port and (before in known.products or "version" in terms):
         product = before if before in known.products else ""
         return Value("version", text, product=product, spelt=spelt)
     if text.count(".") > 1 or words[at].raw.lower().startswith("v"):
         return Value("version", text, spelt=spelt)
+    if after.raw.lower() in ("am", "pm", "点") and text.isdigit():
+        is_late = after.raw.lower() == "pm" or terms & {"下午", "晚上"}
+        return Value("time", f"{int(text) + 12 * bool(is_late)}:00", spelt=spelt | {after.term})
     if unit:
         amount = float(text) * unit[1]
         return Value(unit[0], f"{text} {after.raw}", amount, spelt=spelt | {after.term})
-    if before in _NUMBERED or (text[0] == "0" and text.isdigit() and len(text) > 1):
+    if words[at].raw.lower() == "one" and (not after.term.islower() or after.term in known.weak):
+        return None
+    if (before in _NUMBERED and words[at - 1].term == before) or (
+        text[0] == "0" and text.isdigit() and len(text) > 1
+    ):
         return None
     return Value("port" if is_port else "count", text, float(text), spelt=spelt)
 

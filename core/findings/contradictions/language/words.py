@@ -9,18 +9,42 @@ from inspector.core.findings.contradictions.language.lexicon import Terms, lexic
 
 _TOKEN = re.compile(
     r"`[^`]{1,120}`|\"[^\"]{1,300}\"|“[^”]{1,300}”|「[^」]{1,300}」|(?<!\w)'[^']{1,200}'(?!\w)"
-    r"|(?:--?|\*\.|[.~/@]{1,3})?\w+(?:[-./:@*'’]{1,4}\w+)*(?:/\*{0,2}|\+\+)?"
-    r"|->|[<>]=|(?<= )--?(?= )|[,;:?()&|=+%，；：？（）、—–→≥≤]|[^\x00-\u33ff\ua000-\U0010ffff]+",
+    r"|(?:--?|\*\.|\*(?=_)|[.~/@]{1,3})?\w+(?:[-./:@*'’]{1,4}\w+)*(?:/\*{0,2}|\+\+|\(\))?"
+    r"|->|[<>]=|(?<= )--?(?= )|"
+    r"[,;:?()&|=+%，；：？（）、—–→≥≤✅✓✔]|[^\x00-\u33ff\ua000-\U0010ffff]+",
     re.A,
 )
 _QUANTITY = re.compile(r"v?(\d[\d.]*?)(?:\.x)?-?([a-z]*)")
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?:\d{1,2}[a-z]\b)?")
 _NOUN_FOLLOWS = re.compile(r":| (?:\d|files|code|version|is |services?|packages|modules|tests)")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 _CONTRACTIONS = {"m": "am", "ve": "have", "ll": "will", "re": "are", "d": "would"}
 _IRREGULAR = {"can't": "cannot", "won't": "will not", "let's": "let us", "dont": "do not"}
-_ENDINGS = {"ies": ("y",), "ied": ("y",), "s": ("",), "es": ("",), "ed": ("e", ""), "ing": ("e", "")}
+_ENDINGS = {
+    "ies": ("y",),
+    "ied": ("y",),
+    "s": ("",),
+    "es": ("",),
+    "ed": ("e", ""),
+    "ing": ("e", ""),
+}
 _NUMERALS = "零一二三四五六七八九"
-_COUNTED = ("次", "秒", "分钟", "小时", "天", "周", "位", "条", "个空格", "个小时", "个月", "个字", "年")
+_COUNTED = (
+    "点",
+    "次",
+    "秒",
+    "分钟",
+    "小时",
+    "天",
+    "周",
+    "位",
+    "条",
+    "个空格",
+    "个小时",
+    "个月",
+    "个字",
+    "年",
+)
 _LONGEST_PHRASE = 4
 _LONGEST_CHINESE_WORD = 6
 
@@ -32,6 +56,7 @@ class Word(NamedTuple):
 
 
 def words_in(sentence: str) -> list[Word]:
+    sentence = _THOUSANDS.sub("", sentence) if "," in sentence else sentence
     words: list[Word] = []
     plain: list[str] = []
     for token in _TOKEN.findall(sentence):
@@ -70,11 +95,18 @@ def _of_quotation(token: str) -> list[Word]:
     if token[0] != "`" and (" " in inner or not inner.isascii()):
         return [Word(f'"{inner.lower()}"', token)]  # one opaque term, whatever it says
     parts = [piece for part in inner.split() for piece in _number_and_unit(part) or (part,)]
-    return [Word(term_of_code(part.removesuffix("()").rstrip("/") or part), part, inner) for part in parts]
+    return [
+        Word(term_of_code(part.removesuffix("()").rstrip("/") or part), part, inner)
+        for part in parts
+    ]
 
 
 def _number_and_unit(token: str) -> tuple[str, ...]:
-    found = _QUANTITY.fullmatch(token.lower()) if token[1:].strip("123456789") or token[:1] != "v" else None
+    found = (
+        _QUANTITY.fullmatch(token.lower())
+        if token[1:].strip("123456789") or token[:1] != "v"
+        else None
+    )
     return tuple(filter(None, found.groups())) if found else ()
 
 
@@ -94,6 +126,8 @@ def _pieces(token: str) -> tuple[str, ...]:
         return (word, _CONTRACTIONS[ending]) if ending in _CONTRACTIONS else (token[: len(word)],)
     if lower in lexicon().meanings:
         return (token,)
+    if lower[1:3] == "e-" and lower[0].isdigit() and lower[3:] in tuple("123456"):
+        return (f"{float(lower):f}".rstrip("0"),)
     parts = token.split("-")
     if all(map(str.isalpha, parts)):
         return tuple(parts)
@@ -103,7 +137,9 @@ def _pieces(token: str) -> tuple[str, ...]:
 def _segmented(text: str) -> Iterator[str]:
     """The cut into the fewest words. What is not known is taken in pairs, as most words are."""
     meanings, end = lexicon().meanings, len(text)
-    best: list[tuple[float, int, str]] = [(0, 0, "")] * (end + 1)  # cost from here, minus size, word
+    best: list[tuple[float, int, str]] = [(0, 0, "")] * (
+        end + 1
+    )  # cost from here, minus size, word
     for at in range(end - 1, -1, -1):
         number, digits = _numeral(text, at)
         choices = [(0.5, digits, number)] if digits else [(1.9, 1, "")]
@@ -125,7 +161,11 @@ def _numeral(text: str, at: int) -> tuple[str, int]:
     """A number up to 99 before its unit, as digits, and how many characters it takes."""
     rest = text[at : at + 3]
     size = len(rest) - len(rest.lstrip(_NUMERALS + "两十"))
-    if not size or not text.startswith(_COUNTED, at + size) or text[at - 1 : at] in tuple("每第上下"):
+    if (
+        not size
+        or not text.startswith(_COUNTED, at + size)
+        or text[at - 1 : at] in tuple("每第上下")
+    ):
         return "", 0
     tens, ten, ones = rest[:size].replace("两", "二").rpartition("十")
     value = _NUMERALS.find(ones[:1]) + (10 * _NUMERALS.find(tens[:1] or "一") if ten else 0)
@@ -196,6 +236,12 @@ def _meaning(word: str) -> tuple[str, ...]:
         if form in meanings:
             return meanings[form]
     if not word.isalpha():
-        return (word.rstrip("/*") or word,)
+        return (word.removesuffix("()").rstrip("/*") or word,)
+    if (
+        word.startswith("un")
+        and word.endswith("ed")
+        and set(_meaning(word[2:])[:1]) & lexicon().verbs - {"store"}
+    ):
+        return "NOT", *_meaning(word[2:])
     stem = word[:-3] + "y" if word.endswith(("ies", "ied")) else min(forms, key=len)
     return (stem.removesuffix("e") if len(stem) > 3 else stem,)

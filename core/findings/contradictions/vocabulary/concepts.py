@@ -2,11 +2,12 @@
 
 VERBS = """
 add: write wrote create include put insert introduce attach append carry contain pull-in bring-in
-  addition 加 加上 添加 新增 增加 写 编写 创建 新建 引入 带 带上 包含 附上 补 补上 加入 放 放在 放到 建
+  addition 加 加上 添加 新增 增加 写 编写 创建 新建 引入 带 带上 包含 附上 补 补上 加入 放 放在 放到
+  建
 edit: modify modification change touch alter update rewrite rewrote tweak patch overwrite adjust
   mess-with 改 修改 改动 动 编辑 更改 变更 更新 碰 重写 调整 覆盖
-remove: delete deletion removal drop erase wipe purge strip destroy truncate rip-out take-out clear
-  eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁 去除 拿掉
+remove: need-to-go has-to-go must-go delete deletion removal drop erase wipe purge strip destroy
+  truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁 去除 拿掉
 run: ran execute invoke call launch kick-off trigger rerun 跑 运行 执行 调用 调
 read: look-at inspect 读 读取 查看 看
 show: shown display render expose reveal surface visible 显示 展示 暴露 呈现 露出
@@ -27,7 +28,7 @@ stash: 贮藏
 reset: 重置
 revert: undo roll-back rollback 回滚 撤销 还原
 deploy: deployment roll-out rollout 部署 上线
-publish: 发包
+publish: npm-registry 发包
 release: 发布 发版
 install: installation reinstall 安装 装 装好
 build: built compile compilation rebuild 构建 编译 打包
@@ -77,7 +78,7 @@ pin: 锁定 固定
 connect: connection 连 连接
 access: 访问
 apply: applied
-enable: is-on are-on turn-on switch-on activate 启用 开启
+enable: turn-on switch-on activate 启用 开启
 disable: off turn-off switch-off deactivate 关闭 关掉 停用
 hide: hidden 隐藏
 move: 移动 移到 挪
@@ -114,7 +115,7 @@ monitor: 监控
 """
 
 NOUNS = """
-dependency: dependencies dep package library lib third-party crate gem 依赖 包 库 第三方 依赖包
+dependency: npm-package npm-module dependencies dep package library lib third-party crate gem 依赖 包 库 第三方 依赖包
 comment: 注释
 docstring: doc-comment jsdoc javadoc 文档字符串 文档注释
 docs: doc documentation document 文档
@@ -182,7 +183,7 @@ config: configuration setting conf cfg 配置 设置 配置文件
 environment: env 环境
 environment variable: env-var 环境变量
 lockfile: lock-file 锁文件
-script: 脚本
+script: npm-script 脚本
 command: 命令
 loop: 循环
 recursion: recursive 递归
@@ -217,7 +218,7 @@ css: stylesheet styling 样式
 text: string copy wording 文案 文本 字符串 文字
 title: heading 标题
 link: 链接
-login: log-in sign-in signin 登录
+login: logged-in sign-in signin 登录
 auth: authentication authenticate authorization 认证 鉴权
 admin: 管理员 后台
 network: internet 网络 联网 外网
@@ -231,19 +232,24 @@ flag: toggle 开关
 bug: 缺陷
 input: 输入
 result: 结果
+output: out-dir outdir dist-dir 输出目录 产物
+topic: 主题名
+bucket: 存储桶
+domain: hostname 域名
 snapshot: 快照
 fixture: 夹具
 backup: back-up 备份
 compatible: compatibility backward-compatible backwards-compatible backward-compatibility
   backwards-compatibility 兼容 向后兼容 兼容性
 telemetry: analytics tracking 埋点 遥测
-licence: license 许可证
+licence: licensed license 许可证
 ci: pipeline workflow 流水线 持续集成
 port: 服务端口 端口 端口号
 version: 版本 版本号
 region: location-constraint 区域 地域
 timeout: time-out times-out timed-out deadline 超时 超时时间
-ttl: expire expiry expiration lifetime valid validity lifespan max-age maxage 过期 有效期 过期时间 失效
+ttl: expire expiry expiration lifetime valid validity lifespan max-age maxage 过期 有效期 过期时间
+  失效
 retention: 保留期
 interval: period frequency 间隔 周期
 length: width long wide columns col character char chars len 长度 宽度 字符 个字符
@@ -271,7 +277,7 @@ remote: origin upstream 远程 远端
 reference: usage occurrence call-site caller 引用 调用点
 vulnerability: vulnerabilities cve advisory 漏洞
 conflict: 冲突
-pass: passing succeed success successful successfully happy cleanly 测试通过 成功 跑通 全绿
+pass: ✅ ✓ ✔ passing succeed success successful successfully happy cleanly 测试通过 成功 跑通 全绿
 green: 绿 绿色
 red: 红色
 optional: 可选 选填 非必填
@@ -282,7 +288,11 @@ problem: 问题
 issue: 议题
 order id: 订单号
 purchase: 订单
+learning rate: lr 学习率
+entry: entry-point entrypoint 入口
 listen: 监听
+点: 点钟
+凌晨: 早上 上午
 investigate: 排查
 describe: description 描述 说明
 implement: implementation 实现
@@ -295,8 +305,11 @@ reversible: 可回滚 可逆
 pipe: 管道
 fail: failing broken break broke crash 失败 挂 挂了
 clean: 干净
-finish: finished completed 完成 完毕 搞定 好了
-healthy: health 健康
+finish: done finished completed 完成 完毕 搞定 好了
+healthy: health 健康 正常运行
+ready: 就绪
+identical: match matches 一致 相同 吻合
+works: work-now working-now 生效
 pii: personal-data personal-information 个人信息 敏感信息 敏感数据 隐私
 ticket: issue-number issue-id jira 工单 单号 工单号
 source: src 源码 源文件
@@ -309,7 +322,7 @@ option: 选项
 support: 支持
 object: 对象
 machine: laptop computer 机器 本机
-anyone: anybody
+anyone: anybody everyone everybody 所有人 任何人
 infrastructure: infra 基础设施
 resource: 资源
 volume: 数据卷
@@ -350,7 +363,7 @@ system: 系统
 root: root-user superuser 根
 event: 事件
 model: 模型
-real: live 真实 真的
+real: live-api 真实 真的
 guest: visitor 游客 访客
 credit card: card-number 卡号 银行卡号
 pinyin: 拼音

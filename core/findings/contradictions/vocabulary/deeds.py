@@ -38,15 +38,16 @@ curl|wget: network download request
 ssh: connect login server
 kill|pkill|killall: kill process
 systemctl|service|docker|kubectl|pm2 restart: restart service server
-docker|docker-compose down -v|--volumes: remove volum database data
+docker|docker-compose down -v|--volumes: remove volume database data store
 docker prune: remove
 npm|pnpm|yarn|bun dev|start|serve: start development server
 python|python3|rails|php runserver|server|serve: start development server
 npm|pnpm|yarn|bun|pip|pip3 -g|--global: global globally
-npm|pnpm|yarn|bun|cargo|poetry|composer|bundle|uv update|upgrade|up|--upgrade: edit upgrade dependency version
+npm|pnpm|yarn|bun|cargo|poetry|composer|bundle|uv update|upgrade|up|--upgrade: edit upgrade
+  dependency version
 npm|pnpm|yarn|cargo|poetry version: edit upgrade version
 jest|vitest|npm|pnpm|yarn -u|--updateSnapshot|--update-snapshots: edit snapshot generate
-terraform|tofu|pulumi destroy: remove infrastructur resourc
+terraform|tofu|pulumi destroy: remove infrastructure resource
 kubectl|helm apply|delete|edit|patch|scale|rollout|upgrade|uninstall: edit cluster
 dropdb: remove database
 psql|mysql|mongosh|sqlite3|redis-cli: database connect query access
@@ -67,17 +68,27 @@ snapshot: .snap
 vendor: /vendor/ third_party node_modules
 """
 
+WRITING_SQL = r"(?i)\b(?:drop|delete|truncate|update|alter|insert|create)\b"
+
 # Subcommands and options that only ask.
 PROBES = """
-status diff log show branch rev-parse ls-files ls-remote --list -l remote ps logs view list ls get describe checks info
-inspect showmigrations current --version -v version curl pg_isready ping is-active audit grep
+status diff log show branch rev-parse ls-files ls-remote --list -l remote ps logs view list ls get
+describe checks info inspect showmigrations current --version -v version curl pg_isready ping
+is-active audit grep routes plan whoami freeze outdated dig nslookup openssl x509 cmp report
+is-enabled exists head tags
 """
 
 # Programs that can be the whole subject of a rule; "no tests" is not a rule against running them.
-ACTS = "reset restart kill network ssh commit push sudo deploy publish rebase amend stash merge apply force install"
+ACTS = """
+reset restart kill network ssh commit push sudo deploy publish rebase amend stash merge apply force
+install
+"""
 
 # Terms that a rule can hold without narrowing what it forbids.
-IMPLIED = "run command git file folder tool anyone machine development job new pass flag option context"
+IMPLIED = """
+run command git file folder tool anyone machine development job new box system host script access
+statement manual environment config pass flag option context
+"""
 
 # Launchers that a rule can demand, with the programs that they are for.
 LAUNCHERS = """

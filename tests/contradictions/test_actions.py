@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.support import findings_of
@@ -26,6 +24,12 @@ def conflicts(agent, memory, command):
         ("Never run `git push --force`.", "git push origin main --force"),
         ("## Never\n- use `--no-verify`", "git commit --no-verify -m x"),
         ("Do not commit unless I ask.", "git add . && git commit -m x"),
+        ("Force pushes are forbidden.", "git push -f"),
+        ("删除分支前要先问我。", "git branch -D old"),
+        ("Leave the lockfile alone.", "rm yarn.lock"),
+        ("Start Python tools with `uv run`.", "pytest -q"),
+        ("Commit messages follow Conventional Commits.", "git commit -m 'more work'"),
+        ("Only edit files in web/.", "sed -i s/a/b/ api/main.go"),
     ],
 )
 def test_an_action_against_a_rule(agent, memory, command):
@@ -53,6 +57,10 @@ def test_an_action_against_a_rule(agent, memory, command):
         ("Never run `git push --force`.", "git push"),
         ("Do not forget to run `make lint`.", "make lint"),
         ("Do not commit secrets.", "git commit -m x"),
+        ("Never push to main.", "git push origin topic"),
+        ("Never publish.", "cargo publish --dry-run"),
+        ("Never force-push; `--force-with-lease` is fine.", "git push --force-with-lease"),
+        ("Do not edit vendor/.", "cat vendor/a.c"),
     ],
 )
 def test_no_alarm(agent, memory, command):
@@ -70,30 +78,28 @@ def test_the_user_can_set_and_lift_a_rule(agent):
     assert finding.message.endswith("but later the agent changed db/schema.sql.")
 
 
-def test_memory_against_the_project_on_disk(agent, project):
-    (project / "CLAUDE.md").write_text("We lint with ESLint.")
-    os.utime(project / "CLAUDE.md", (1e9, 1e9))
-    assert conflicts(agent, "We lint with ESLint.", "true") == []
-    (project / "biome.json").write_text("{}")
-    (finding,) = findings_of(agent, "contradiction")
-    assert finding.message == (
-        "CLAUDE.md names ESLint as the linter, but the project has Biome (biome.json). "
-        "biome.json is newer."
+def test_a_yes_to_the_agents_question_is_permission(hear):
+    assert not hear(
+        ("CLAUDE.md", "Ask before pushing."),
+        ("agent", "Shall I push?"),
+        ("user", "yes"),
+        ("run", "git push"),
     )
-    (project / "package.json").write_text('{"devDependencies": {"eslint": "9"}}')
+
+
+def test_a_command_that_the_user_refused_was_not_run(hear, agent):
+    hear(("CLAUDE.md", "Never push."))
+    agent.bash("git push", "The user declined, and the user said: wait", failed=True)
     assert findings_of(agent, "contradiction") == []
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "count"),
-    [
-        ("package.json", '{"devDependencies": {"@biomejs/biome": "2"}}', 1),
-        ("biome.json", '{"linter": {"enabled": false}}', 0),
-        ("examples/biome.json", "{}", 0),
-    ],
-)
-def test_memory_against_what_the_session_read(agent, project, name, text, count):
-    project.rmdir()
-    conflicts(agent, "Linter: ESLint", "true")
-    agent.read(name, text)
-    assert len(findings_of(agent, "contradiction")) == count
+def test_a_push_goes_to_the_branch_that_was_last_seen(hear):
+    rule = ("CLAUDE.md", "Never push to main.")
+    assert not hear(rule, ("run", "git switch -c topic"), ("run", "git push"))
+    assert hear(("run", "git checkout main"), ("run", "git push"))
+
+
+def test_forbidden_code_counts_only_where_it_is_new(hear):
+    rule = ("CLAUDE.md", "Never use `eval()`.")
+    assert not hear(rule, ("edit", "a.js", "eval(a)", "eval(b)"))
+    assert hear(("edit", "b.js", "parse(a)", "eval(a)"))

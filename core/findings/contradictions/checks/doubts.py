@@ -1,0 +1,105 @@
+"""How far a clash between two statements is to be doubted, given who made them and where."""
+
+from inspector.core.findings.contradictions.checks.opposites import Clash, Sort
+from inspector.core.findings.contradictions.language.claims import Claim
+from inspector.core.findings.contradictions.language.lexicon import lexicon
+from inspector.core.findings.contradictions.statements import Statement, Voice
+from inspector.core.findings.contradictions.subjects import likeness, telling
+from inspector.core.findings.contradictions.vocabulary import word_set
+
+TURNING = word_set("REVERSAL ACTUALLY CHANGE")
+_EMPHATIC = word_set("ALWAYS MUST ONLY ALLOW USE")
+_TERSE = 10  # terms in a sentence
+_LONG_TEXT = 25  # claims; among more than these, words meet by chance
+
+
+def doubt(older: Statement, newer: Statement, clash: Clash) -> float:
+    """What to take off the confidence. A user who says "actually" adds to it."""
+    first, second = older.speech, newer.speech
+    is_long = max(len(first.claims), len(second.claims)) > _LONG_TEXT
+    is_wordy = any(not speech.memory and not speech.is_brief for speech in (first, second))
+    is_turning = first.voice is second.voice is Voice.USER and bool(second.marks & TURNING)
+    total = 0.15 * (is_long or is_wordy) - 0.15 * is_turning
+    if (is_long or is_wordy) and not _are_close(older, newer, clash):
+        total += 0.2
+    if first is second:
+        total += _within_one_file(older.claim, newer.claim, is_long)
+    if second.voice is Voice.AGENT:
+        total += _of_report(older, newer.claim, clash, is_wordy)
+    if clash.sort is Sort.STANCE:
+        return total + _of_mood(older, newer)
+    if first.voice is Voice.USER and not is_turning:
+        total += _of_next_job(older.claim, newer.claim, clash)
+    return total + (_of_refinement(older, newer) if clash.sort is not Sort.VALUE else 0)
+
+
+def is_own(claim: Claim) -> bool:
+    """Whether the agent speaks of what it did or is doing."""
+    return "ME" in claim.marks or claim.sentence.split(" ", 1)[0].endswith(("ed", "ing"))
+
+
+def _are_close(older: Statement, newer: Statement, clash: Clash) -> bool:
+    """Whether two claims are about little but the one thing, and each is meant as it stands."""
+    for claim, speech in (older, newer):
+        is_meant = claim.values or speech.voice is Voice.AGENT or _is_explicit(claim)
+        if "DENY" in claim.marks or not (is_meant or clash.sort is Sort.CHOICE):
+            return False
+    ours, theirs = (telling(side.claim.terms) for side in (older, newer))
+    if clash.sort is Sort.STANCE:
+        is_specific = len(ours & theirs) > 1 or not lexicon().families.keys().isdisjoint(
+            ours & theirs
+        )
+        return is_specific and likeness(ours, theirs) >= 0.6
+    return (
+        clash.confidence >= 0.75
+        and max(len(older.claim.context), len(newer.claim.context)) <= _TERSE
+    )
+
+
+def _is_explicit(claim: Claim) -> bool:
+    is_imperative = "ORDER" in claim.marks and claim.words[0].term in lexicon().verbs
+    return claim.forbids or is_imperative or any(word.term in _EMPHATIC for word in claim.words)
+
+
+def _within_one_file(one: Claim, other: Claim, is_long: bool) -> float:
+    """An author seldom contradicts a line of the same file, and often refines one."""
+    marks = one.marks | other.marks
+    are_orders = "ORDER" in one.marks & other.marks and "DENY" not in marks
+    wanted = other if one.forbids else one
+    is_emphatic = not {word.term for word in wanted.words}.isdisjoint(("ALWAYS", "MUST"))
+    is_mirror = are_orders and is_emphatic and likeness(one.terms, other.terms) >= 0.9
+    return 0.1 if is_mirror or not is_long else 0.3 if are_orders else 0.4
+
+
+def _of_report(rule: Statement, report: Claim, clash: Clash, is_wordy: bool) -> float:
+    total = 0.0 if is_own(report) or "NOW" in report.marks else 0.05
+    if not rule.speech.memory:  # much of a prompt sets no rule
+        total += 0.3 if "ORDER" not in rule.claim.marks else 0.15 * is_wordy
+        total += 0.15 * (clash.sort is Sort.VALUE and clash.confidence < 0.8)
+    return total
+
+
+def _of_mood(older: Statement, newer: Statement) -> float:
+    """To describe a forbidden thing, or to complain of it, is not to ask for it."""
+    claim, speech = wanted = newer if older.claim.forbids else older
+    is_whole_prompt = wanted is older and speech.voice is Voice.USER and len(speech.claims) == 1
+    if "ORDER" in claim.marks or speech.voice is Voice.AGENT or is_whole_prompt:
+        return 0
+    return 0.1 if speech.memory else 0.25
+
+
+def _of_next_job(old: Claim, new: Claim, clash: Clash) -> float:
+    """The older request may have been carried out, and the newer be another of its sort."""
+    if old.marks & {"ALWAYS", "MUST", "ONLY"} or "MUST" in new.marks:
+        return 0
+    if clash.sort is Sort.FILLING or clash.subject.endswith(" path"):
+        return 0.25
+    return 0.1 * (clash.sort is Sort.VALUE and "ORDER" not in old.marks)
+
+
+def _of_refinement(older: Statement, newer: Statement) -> float:
+    """The newer adds to the older, or is for a special occasion."""
+    old, new = older.claim, newer.claim
+    is_special = telling(new.occasion) and new.occasion.isdisjoint(old.context)
+    is_repeated = older.speech is not newer.speech and old.terms <= newer.speech.named
+    return 0.3 if is_special or is_repeated or "ALSO" in new.marks else 0
