@@ -77,7 +77,7 @@ _ONLY_LOOKS = frozenset(
     "ls cat head tail grep rg ag find fd echo printf pwd wc which tree stat file du df diff jq "  # noqa: SIM905
     "sort uniq cut nl ps lsof ss netstat date whoami true sleep test [ less printenv".split()
 )
-_NO_RUN = frozenset(("--version", "--help", "--dry-run", "--collect-only", "--list"))
+_NO_RUN = frozenset(("--version", "--help", "--dry-run", "--collect-only", "--list", "--markers"))
 _TASK_RUNNERS = frozenset(
     "npm pnpm yarn bun deno turbo nx ng next vite playwright make just task mise cargo go mvn mvnw "  # noqa: SIM905
     "gradle gradlew sbt bazel dotnet mix swift zig flutter dart stack cabal rake rails bundle gem "

@@ -92,10 +92,10 @@ class Conflict(NamedTuple):
 
 
 def distinct(conflicts: Iterable[Conflict]) -> Iterator[Conflict]:
-    """The surest conflict on each subject, and between each two texts."""
+    """The surest conflict on each subject, and for each sentence or command against one item."""
     seen: set[object] = set()
     for conflict in sorted(conflicts, key=lambda found: (-found.confidence, found.older.place)):
-        keys = (conflict.topic, conflict.subject), (conflict.older.text, conflict.newer.text)
+        keys = (conflict.topic, conflict.subject), (conflict.older.place, conflict.newer.text)
         if seen.isdisjoint(keys):
             yield conflict
         seen.update(keys)

@@ -18,7 +18,8 @@ _LONGEST_DOCUMENT = 60_000
 _LONGEST_PROMPT = 2_000  # the rest of a longer one is mostly pasted text
 _LONGEST_REPLY = 1_500
 _NEWEST_PROMPTS = 300
-_BRIEF = 8  # claims
+_BRIEF, _LONG = 8, 25  # claims
+_TERSE = 8  # terms in a sentence
 _NEWEST_REPLIES = 30
 _NO_FACT = ("LATER", "CHANGE", "OR", "REASON", "ALLOW")
 
@@ -65,6 +66,11 @@ class Speech(NamedTuple):
         """A longer text also tells of other things, and its words are less weighed."""
         return len(self.claims) <= _BRIEF
 
+    @property
+    def is_long(self) -> bool:
+        """Among this many claims, words meet by chance."""
+        return len(self.claims) > _LONG
+
     def still_holds(self, place: int, history: History) -> bool:
         """Whether it speaks for the project as it was at `place`. Memory always claims to."""
         is_unchanged = place > self.place and not history.is_edited_between(self.place, place)
@@ -82,6 +88,11 @@ class Statement(NamedTuple):
     def side(self) -> Side:
         speech = self.speech
         return Side(speech.author, "says", self.claim.sentence, speech.item, speech.place)
+
+    @property
+    def is_pointed(self) -> bool:
+        """In a long text, only a short sentence is surely about the one thing that matched."""
+        return not self.speech.is_long or len(self.claim.context) <= _TERSE
 
     def against(self, shown: Side, subject: str, confidence: float) -> Conflict:
         """Its conflict with what the session saw. When memory was written is not known."""

@@ -24,12 +24,14 @@ _AGREES = re.compile(
 _ACTS = word_set(deeds.ACTS)
 _IMPLIED = word_set(deeds.IMPLIED)
 _CHANGING = word_set("edit add remove")
+_SWEEPING = 6  # terms in a sentence as plain as "don't change anything"
 _NEAREST = 20  # rules on one term that a deed is held against
 
 
 def against_actions(speeches: Sequence[Speech], history: History) -> Iterator[Conflict]:
-    givers = [speech for speech in speeches if speech.voice in (Voice.MEMORY, Voice.USER)]
-    start = next((s.place for s in givers if any(map(_concerns, s.claims))), None)
+    givers = [speech for speech in speeches if speech.voice is not Voice.AGENT]
+    rulers = (speech for speech in givers if speech.voice is not Voice.SUMMARY)
+    start = next((s.place for s in rulers if any(map(_concerns, s.claims))), None)
     if start is None:
         return
     replies = {speech.place: speech for speech in speeches if speech.voice is Voice.AGENT}
@@ -42,6 +44,9 @@ def against_actions(speeches: Sequence[Speech], history: History) -> Iterator[Co
             met = {id(rule): rule for key in keys for rule in rules[key][-_NEAREST:]}
             for rule in met.values():
                 yield from _conflicts(rule, event, requests[-_NEAREST:])
+            continue
+        if event.voice is Voice.SUMMARY:  # it stands for requests that are no longer there
+            requests.append((event.place, event.named))
             continue
         if event.voice is Voice.USER:
             requests.append((event.place, _asked_for(event, replies.get(event.place - 1))))
@@ -157,32 +162,30 @@ def _forbidden_code(claim: Claim, deed: Deed) -> float:
 
 
 def _forbidden_act(claim: Claim, deed: Deed) -> float:
+    """Every term of the rule is something that the deed does, or does it to."""
     core = claim.terms - _IMPLIED
-    if any(" " in word.code for word in claim.words) or not core & deed.acts:
+    if not core & deed.acts or _is_narrower(claim, deed):
         return 0
-    if "ALL" in claim.marks and core <= {"test", "stage"} and "ALL" not in deed.acts:
-        return 0
-    if "system" in claim.terms and deed.side.text.startswith(("./", ".venv")):
-        return 0
-    if "new" in claim.terms and "add" not in deed.acts:
-        return 0
-    missing = core - deed.terms - deed.acts
-    if missing:
+    if missing := core - deed.terms - deed.acts:
         return UNDECIDED * (len(missing) == 1 and len(core) > 2)
-    is_tool = not core.isdisjoint(lexicon().tools)
+    is_named = core & (lexicon().tools | _ACTS) or core <= {*deed.launchers}
     occasion = telling(claim.occasion)
-    if (
-        occasion
-        and not is_tool
-        and not core <= {*deed.launchers}
-        and core.isdisjoint(_ACTS)
-        and occasion.isdisjoint(deed.terms | deed.acts)
-    ):
+    if occasion and not is_named and occasion.isdisjoint(deed.terms | deed.acts):
         return UNDECIDED
-    if len(core) > 1:
-        return 0.85
-    is_named = is_tool or core <= _ACTS or core <= {*deed.launchers}
-    is_sweeping = (
-        core <= _CHANGING and not claim.marks.isdisjoint(("ALWAYS", "ALL"))
-    ) or "file" in claim.terms
-    return 0.85 if is_named or is_sweeping or claim.terms & {"run", "new"} else UNDECIDED
+    is_sweeping = "file" in claim.terms or (core <= _CHANGING and claim.marks & {"ALWAYS", "ALL"})
+    is_whole = len(core) > 1 or is_named or claim.terms & {"run", "new"}
+    return 0.85 if is_whole or (is_sweeping and len(claim.context) <= _SWEEPING) else UNDECIDED
+
+
+def _is_narrower(claim: Claim, deed: Deed) -> bool:
+    """Whether the rule says more than its terms show, and the deed is not that."""
+    is_of_all = "ALL" in claim.marks and claim.terms - _IMPLIED <= {"test", "stage"}
+    return (
+        any(
+            " " in word.code or (is_path(word.raw) and word.raw not in deed.side.text)
+            for word in claim.words
+        )
+        or (is_of_all and "ALL" not in deed.acts)
+        or ("new" in claim.terms and "add" not in deed.acts)
+        or ("system" in claim.terms and deed.side.text.startswith(("./", ".venv", "uv ")))
+    )

@@ -21,6 +21,7 @@ from inspector.core.findings.contradictions.vocabulary import relations, word_se
 _HANDLING = word_set("add run edit remove read")
 _UNDOING = word_set(relations.UNDOING)
 _REVERSING = _UNDOING - {"fix"} | word_set("skip swallow force hardcode")
+_INQUIRING = word_set(relations.INQUIRING)
 _VAGUE = word_set(relations.VAGUE_VERBS)
 
 
@@ -41,7 +42,10 @@ def against_ban(ban: Claim, claim: Claim, is_report: bool = False) -> float:
         return UNDECIDED * (len(shared) > 1)
     if missing:
         return _partly_met(ban, shared, missing, is_report)
-    is_bare = claim.terms <= core and claim.marks.isdisjoint(("USE", "ORDER", "ME"))
+    is_done = claim.marks & {"USE", "ME", "NOW"} or claim.terms & lexicon().verbs
+    is_bare = (len(core) == 1 and not is_done) or (
+        claim.terms <= core and claim.marks.isdisjoint(("USE", "ORDER", "ME"))
+    )
     return UNDECIDED if is_report and is_bare else _wholly_met(ban, claim, core)
 
 
@@ -59,7 +63,7 @@ def waives(omission: Claim, rule: Claim) -> float:
 def _wholly_met(ban: Claim, claim: Claim, core: Terms) -> float:
     """The more else the claim says, and the less the ban, the likelier a mere coincidence."""
     extra = len(telling(claim.terms) - reach(ban))
-    if len(core) <= 2 and _is_qualified(core, claim, ban):
+    if (len(core) <= 2 and _is_qualified(core, claim, ban)) or _is_torn(ban, claim):
         return 0.55
     if len(core) > 1:
         return 0.9 if extra <= 1 else 0.75 if extra <= 2 * len(core) + 1 else 0.6
@@ -116,6 +120,8 @@ def _is_excused(ban: Claim, claim: Claim, said: Terms) -> bool:
         return True
     if "ALL" in ban.marks - claim.marks and len(telling(ban.terms)) < 2:
         return True
+    if claim.opening in _INQUIRING - ban.terms and claim.marks.isdisjoint(("MUST", "USE", "IS")):
+        return True
     undoing = claim.terms & _UNDOING - ban.terms
     # "Fixed" is an adjective too.
     if undoing - {"fix"} or (undoing and ("ME" in claim.marks or claim.words[0].term == "fix")):
@@ -136,6 +142,14 @@ def _is_elsewhere(ban: Claim, claim: Claim, is_report: bool) -> bool:
     if is_quoted or (is_report and is_of_a_thing):
         return False
     return (ban.occasion - _HANDLING).isdisjoint(reach(claim) | spelt_out(claim))
+
+
+def _is_torn(ban: Claim, claim: Claim) -> bool:
+    """A ban on the "request body" is not met by "the request path" and some other "body"."""
+    things, strange = nouns(ban.terms), nouns(claim.terms) - ban.terms
+    ours, theirs = ({(a.term, b.term) for a, b in pairwise(c.words)} for c in (ban, claim))
+    halves = {first for first, second in ours - theirs if {first, second} <= things}
+    return any(first in halves and second in strange for first, second in theirs)
 
 
 def _is_qualified(core: Terms, claim: Claim, ban: Claim) -> bool:

@@ -158,7 +158,8 @@ def _meaning(run: Invocation) -> tuple[Terms, Terms]:
         return word_set(
             "read open print file" if reads else "grep" * (words[0] == "grep")
         ), frozenset(terms)
-    if not _ASKING.isdisjoint(words[1:3]) or "--dry-run" in words or "--help" in words:
+    is_rehearsal = "--dry-run" in words or "--help" in words or words[:3] == ("git", "clean", "-n")
+    if not _ASKING.isdisjoint(words[1:3]) or is_rehearsal:
         return frozenset(), frozenset(terms)
     names = [word for word in plain if word[0] != "-"]
     acts = {"run", *map(term_of_code, names[:1] + [word for word in plain if word[:2] == "--"])}
@@ -221,4 +222,4 @@ def _of_edit(edit: Edit, history: History) -> Deed:
 @lru_cache(maxsize=1024)
 def _of_path(path: str) -> Terms:
     sorts = {sort for sort, signs in rows(deeds.FILES) if any(s in f"/{path}" for s in signs)}
-    return terms_of_name(path) | sorts
+    return terms_of_name(path) - {"dependency"} | sorts  # `lib/` is the project's own

@@ -1,6 +1,6 @@
 """How far a clash between two statements is to be doubted, given who made them and where."""
 
-from inspector.core.findings.contradictions.checks.opposites import Clash, Sort
+from inspector.core.findings.contradictions.checks.opposites import Clash, Sort, families_in
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import lexicon
 from inspector.core.findings.contradictions.statements import Statement, Voice
@@ -9,14 +9,12 @@ from inspector.core.findings.contradictions.vocabulary import word_set
 
 TURNING = word_set("REVERSAL ACTUALLY CHANGE")
 _EMPHATIC = word_set("ALWAYS MUST ONLY ALLOW USE")
-_TERSE = 10  # terms in a sentence
-_LONG_TEXT = 25  # claims; among more than these, words meet by chance
 
 
 def doubt(older: Statement, newer: Statement, clash: Clash) -> float:
     """What to take off the confidence. A user who says "actually" adds to it."""
     first, second = older.speech, newer.speech
-    is_long = max(len(first.claims), len(second.claims)) > _LONG_TEXT
+    is_long = first.is_long or second.is_long
     is_wordy = any(not speech.memory and not speech.is_brief for speech in (first, second))
     is_turning = first.voice is second.voice is Voice.USER and bool(second.marks & TURNING)
     total = 0.15 * (is_long or is_wordy) - 0.15 * is_turning
@@ -40,25 +38,31 @@ def is_own(claim: Claim) -> bool:
 
 def _are_close(older: Statement, newer: Statement, clash: Clash) -> bool:
     """Whether two claims are about little but the one thing, and each is meant as it stands."""
-    for claim, speech in (older, newer):
-        is_meant = claim.values or speech.voice is Voice.AGENT or _is_explicit(claim)
-        if "DENY" in claim.marks or not (is_meant or clash.sort is Sort.CHOICE):
-            return False
-    ours, theirs = (telling(side.claim.terms) for side in (older, newer))
+    sides = older, newer
+    ours, theirs = (telling(side.claim.terms) for side in sides)
+    if "DENY" in older.claim.marks | newer.claim.marks or clash.subject.endswith(" path"):
+        return False
+    if clash.sort is Sort.VALUE:
+        return clash.confidence >= 0.85 and older.is_pointed and newer.is_pointed
+    if not all(speech.voice is Voice.AGENT or _is_explicit(claim) for claim, speech in sides):
+        return False
     if clash.sort is Sort.STANCE:
         is_specific = len(ours & theirs) > 1 or not lexicon().families.keys().isdisjoint(
             ours & theirs
         )
-        return is_specific and likeness(ours, theirs) >= 0.6
-    return (
-        clash.confidence >= 0.75
-        and max(len(older.claim.context), len(newer.claim.context)) <= _TERSE
-    )
+        return is_specific and clash.confidence >= 0.75 and likeness(ours, theirs) >= 0.7
+    return clash.confidence >= 0.75 and older.is_pointed and newer.is_pointed
 
 
 def _is_explicit(claim: Claim) -> bool:
     is_imperative = "ORDER" in claim.marks and claim.words[0].term in lexicon().verbs
-    return claim.forbids or is_imperative or any(word.term in _EMPHATIC for word in claim.words)
+    is_labelled = any(family.purpose & claim.terms for family in families_in(claim))
+    return (
+        claim.forbids
+        or is_imperative
+        or is_labelled
+        or any(word.term in _EMPHATIC for word in claim.words)
+    )
 
 
 def _within_one_file(one: Claim, other: Claim, is_long: bool) -> float:

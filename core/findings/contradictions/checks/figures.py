@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from inspector.core.facts import FileRead, GitSnapshot
 from inspector.core.findings.contradictions.checks.fit import SCALES, Shown, fit
 from inspector.core.findings.contradictions.checks.settings import Setting, settings_in
-from inspector.core.findings.contradictions.conflict import Conflict, Side, Topic
-from inspector.core.findings.contradictions.history import History, Step
+from inspector.core.findings.contradictions.conflict import UNDECIDED, Conflict, Side, Topic
+from inspector.core.findings.contradictions.history import History, Step, changes_things
 from inspector.core.findings.contradictions.language.lexicon import lexicon
 from inspector.core.findings.contradictions.language.values import Value, differ
 from inspector.core.findings.contradictions.language.words import terms_of_name
@@ -20,11 +20,13 @@ from inspector.core.findings.contradictions.statements import (
 )
 from inspector.core.findings.contradictions.subjects import entailed, named, telling
 from inspector.core.findings.contradictions.vocabulary import settings
+from inspector.core.runs import activities_of
 
 _SHORT_OUTPUT = 1_500  # a longer one is a log, whose numbers are about anything
 _NEWEST_STEPS = 60
 _NEWEST_STATEMENTS = 300
 _NEAREST = 20  # settings under one term that a value is held against
+_ANYWHERE = ("port", "version", "branch", "region", "time")  # kinds that are told by their shape
 _AS_GOOD = 0.15  # a setting that fits this much worse than the best may still be the one meant
 
 
@@ -43,6 +45,8 @@ def against_figures(speeches: Sequence[Speech], history: History) -> Iterator[Co
             terms = {value.product or value.kind} - {"count"} | entailed(statement.claim)
             near = {id(s): s for term in sorted(terms) for s in index.get(term, ())[-_NEAREST:]}
             confidence, rival = _rival(statement, value, list(near.values()))
+            if statement.speech.is_long and not value.product:
+                confidence = round(confidence - 0.2, 2)
             if rival and rival.setting.value.text.lower() not in asked - statement.speech.named:
                 yield from _conflict(statement, value, rival, confidence, history)
 
@@ -50,6 +54,8 @@ def against_figures(speeches: Sequence[Speech], history: History) -> Iterator[Co
 def _gives_a_value(statement: Statement) -> bool:
     claim, speech = statement
     if not claim.values or not claim.is_firm or claim.marks & {"PAST", "LATER", "OR", "ABOUT"}:
+        return False
+    if not statement.is_pointed and not any(value.product for value in claim.values):
         return False
     if speech.voice is Voice.USER:
         return "IS" in claim.marks and "ORDER" not in claim.marks
@@ -67,11 +73,23 @@ def _shown(history: History) -> Iterator[Shown]:
         is_history = command.startswith(("git diff", "git log", "git show"))
         if len(output) <= _SHORT_OUTPUT and not is_read and not is_history:
             for setting in (*settings_in(command, tuple(output.split("\n"))), *_branches(step)):
-                yield Shown(setting, terms_of_name(command), step.showing(setting.line))
+                if setting.value.kind in _ANYWHERE or _is_listing_of_settings(command, setting):
+                    yield Shown(setting, terms_of_name(command), step.showing(setting.line))
     for place, item, fact in history.sightings:
         if isinstance(fact, GitSnapshot) and fact.branch:
             side = Side("git", "is on", fact.branch, item, place)
             yield Shown(_branch("current", fact.branch, fact.branch), frozenset(), side)
+
+
+def _is_listing_of_settings(command: str, setting: Setting) -> bool:
+    """Whether the line is a setting that was asked for, not a message with a number in it."""
+    is_plain = len(setting.line.split()) <= 4 or setting.line.startswith("{")
+    is_check = (
+        setting.value.kind == "path"
+        or activities_of(command)
+        or command.startswith(("git ", "ls", "stat", "nl"))
+    )
+    return is_plain and not is_check and not changes_things(command)
 
 
 def _branches(step: Step) -> Iterator[Setting]:
@@ -118,7 +136,7 @@ def _conflict(
     speech, place = statement.speech, rival.side.place
     between = (s.command.line for s in history.steps_after(speech.place, 200) if s.place <= place)
     has_moved = value.kind == "branch" and any("checkout" in c or "switch" in c for c in between)
-    if not has_moved and speech.still_holds(place, history):
+    if confidence >= UNDECIDED and not has_moved and speech.still_holds(place, history):
         subject = f"{value.product or named(rival.setting.key - {value.kind})} {value.kind}".strip()
         conflict = statement.against(rival.side, subject, confidence)
         yield conflict._replace(topic=Topic.VALUE_CLASH) if speech.memory else conflict

@@ -9,7 +9,12 @@ from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.values import NAMED, Value
 from inspector.core.findings.contradictions.language.words import terms_of_name
-from inspector.core.findings.contradictions.subjects import are_apart, entailed, nouns, reach
+from inspector.core.findings.contradictions.subjects import (
+    are_apart,
+    entailed,
+    nouns,
+    reach,
+)
 from inspector.core.findings.contradictions.vocabulary import settings, word_set
 
 # The units that a number without one may be in.
@@ -52,6 +57,10 @@ def fit(claim: Claim, value: Value, shown: Shown) -> float:
         return _of_address(claim, key, unexplained, shown)
     if (subject - place) & lexicon().scoping - lexicon().languages - _IN_PASSING:
         return UNDECIDED * bool(key & claim.terms)
+    if value.kind in ("path", "variable") and not (
+        (nouns(key) - {"key"} and len(unexplained) < 2) or "log" in key
+    ):
+        return UNDECIDED * bool(key & claim.terms)
     if key.isdisjoint(entailed(claim)):
         return _without_key(claim, value, key, subject, shown)
     return _by_key(claim, key, unexplained, bool(subject & place - key), shown) - 0.1 * (
@@ -63,7 +72,8 @@ def _of_branch(claim: Claim, value: Value, setting: Setting) -> float:
     is_default = bool(claim.terms & {"default", "base", "trunk"} - value.spelt)
     if "default" in setting.key:
         return 0.85 * is_default
-    is_current = claim.marks & {"NOW", "IN"} and not claim.terms & {"merge", "pr", "rebase", "push"}
+    is_on = "NOW" in claim.marks or any(word.raw.lower() in ("on", "在") for word in claim.words)
+    is_current = is_on and not claim.terms & {"merge", "pr", "rebase", "push"}
     return 0.8 * bool(is_current and not is_default and "ORDER" not in claim.marks)
 
 
@@ -78,7 +88,7 @@ def _of_address(claim: Claim, key: Terms, unexplained: Terms, shown: Shown) -> f
 def _without_key(claim: Claim, value: Value, key: Terms, subject: Terms, shown: Shown) -> float:
     """The key says nothing (`version`, `minimum`), so its place or its kind has to tell."""
     setting = shown.setting
-    is_plain = not key and (setting.key & claim.terms or setting.key <= lexicon().markers)
+    is_plain = not key and (setting.key & claim.terms or setting.key <= {"LEAST", "MOST"})
     is_rare = value.kind in ("address", "time")
     is_placed = subject & (setting.key | setting.within | shown.source)
     is_projects = value.kind == "version" and not nouns(subject)

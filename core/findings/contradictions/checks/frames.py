@@ -30,7 +30,7 @@ def with_another_filling(one: Claim, other: Claim) -> tuple[Terms, float]:
         return subject, 0
     if "ONLY" in one.marks and "ONLY" not in other.marks:
         met = telling(subject) & entailed(other)
-        is_same = len(met) * 2 > len(telling(subject)) or (nouns(met) and len(met) > 1)
+        is_same = nouns(met) and (len(met) * 2 > len(telling(subject)) or len(met) > 1)
         return met, 0.65 * bool(is_same and not hold_apart(one, other, ours | theirs))
     if hold_apart(one, other) or (ours | theirs) & lexicon().scoping:
         return subject, 0

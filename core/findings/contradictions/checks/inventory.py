@@ -12,6 +12,7 @@ from inspector.core.findings.contradictions.checks.signs import (
 )
 from inspector.core.findings.contradictions.conflict import Conflict, Side
 from inspector.core.findings.contradictions.history import LINES, History, Step
+from inspector.core.findings.contradictions.language.words import term_of_code
 from inspector.core.findings.contradictions.statements import (
     Speech,
     Statement,
@@ -32,6 +33,8 @@ def against_inventory(speeches: Sequence[Speech], history: History) -> Iterator[
         yield from _still_there(statement, history)
         if statement.speech.voice is Voice.SUMMARY:
             yield from _never_added(statement, history)
+        elif not statement.speech.is_long:
+            yield from _no_such_folder(statement, history)
     advised = [
         statement
         for statement in statements_of(speeches, Voice.MEMORY)
@@ -84,6 +87,25 @@ def _never_added(statement: Statement, history: History) -> Iterator[Conflict]:
                 yield conflict._replace(
                     message=f"{statement.side.quoted()}, but {path} has no {name}."
                 )
+
+
+def _no_such_folder(statement: Statement, history: History) -> Iterator[Conflict]:
+    """ "Tests are in spec/", and the project has no spec/ but a folder named for tests."""
+    claim, speech = statement
+    folders = [w.raw[:-1] for w in claim.words if w.raw.endswith("/") and w.raw[:-1].isalpha()]
+    if len(folders) != 1 or claim.forbids or "IN" not in claim.marks:
+        return
+    for place, item, listing in history.listings():
+        if (
+            listing.folder == speech.folder
+            and folders[0] not in listing.names
+            and "src" not in listing.names
+        ):
+            for name in listing.names[:LINES]:
+                if name.isalpha() and term_of_code(name) in telling(claim.terms):
+                    yield statement.against(
+                        Side("the project", "has", name, item, place), folders[0], 0.65
+                    )
 
 
 def _not_found(step: Step, advised: list[Statement], history: History) -> Iterator[Conflict]:

@@ -30,8 +30,12 @@ class Look(NamedTuple):
     @property
     def tally(self) -> str | None:
         """The number that a counting command printed."""
-        is_counting = re.search(r"(?i)count|wc -l|grep -\w{0,3}c", self.command)
-        firsts = (line.split()[0] for line in self.lines[:3] if len(line.split()) <= 2)
+        is_counting = re.search(r"(?i)count|dbsize|llen|wc -l|grep -\w{0,3}c", self.command)
+        firsts = (
+            line.removeprefix("(integer) ").split()[0]
+            for line in self.lines[:3]
+            if len(line.split()) <= 2
+        )
         return next(filter(str.isdigit, firsts), None) if is_counting else None
 
 

@@ -43,7 +43,7 @@ def _agree(stated: str, shown: str) -> bool:
 
 def _of_release(claim: Claim, look: Look) -> Iterator[Refutation]:
     versions = [line for line in look.lines if re.search(r"\d\.\d{1,4}\.\d", line)]
-    is_meant = look.is_named or claim.context & {"deploy", "publish", "release", "tag"}
+    is_meant = look.is_named or claim.context & {"deploy", "publish", "release", "tag", "dns"}
     if versions and is_meant and "|" not in look.command and not changes_things(look.command):
         yield "version", versions[-1]
 
@@ -84,5 +84,9 @@ def _of_count(claim: Claim, value: Value, look: Look) -> Iterator[Refutation]:
         yield "rows", last
     elif (look.is_named or claim.terms & {"row", "line"}) and look.tally:
         yield "count", look.tally
+    elif (row := re.fullmatch(r"([A-Za-z ]{3,30}): +\d{1,9}", last)) and terms_of_name(
+        row[1]
+    ) <= claim.terms:
+        yield row[1].lower(), last
     elif {"test", "pass"} <= claim.terms and "ALL" in claim.marks and "skip" in counted_in(last):
         yield "test", last

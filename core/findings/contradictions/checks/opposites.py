@@ -146,7 +146,7 @@ def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
         return 0.85 if alike >= 0.5 else 0.7 if is_nested or shared else UNDECIDED
     if not shared or (value.kind == "count" and not nouns(shared) and shared.isdisjoint(_COUNTED)):
         return 0
-    if (ours ^ theirs) & lexicon().scoping and (not is_nested or len(shared) < 2):
+    if (ours ^ theirs) & lexicon().scoping - {"store"} and (not is_nested or len(shared) < 2):
         return UNDECIDED
     if value.kind in NAMED:
         return 0.8 if alike >= 0.8 else 0.65 if alike >= 0.6 else UNDECIDED

@@ -54,6 +54,7 @@ class _Hearing:
     def _refutations(self, claim: Claim) -> Iterator[tuple[float, Step, Refutation]]:
         if reports.assures(claim):
             yield from self._failed_runs(claim)
+        if reports.assures(claim) or ("IS" in claim.marks and not claim.forbids):
             yield from self._troubles(claim)
         for step in self._last + self._later:
             yield from ((0.8, step, found) for found in states_against(claim, step))
@@ -112,7 +113,7 @@ class _Hearing:
         is_of_edits = "ME" in claim.marks or claim.terms & {"edit", "add"}
         is_verdict = claim.terms & reports.ASSURING or not is_of_edits
         is_last_word = is_verdict and self._history.ends_a_turn(self._speech.place)
-        return bool(shared or reports.says_good(claim) or is_last_word)
+        return bool(shared or reports.says_good(claim) or (is_last_word and reports.assures(claim)))
 
     def _passed_runs(self, claim: Claim) -> Iterator[tuple[float, Step, Refutation]]:
         """Tests are said to fail or not to exist, and they pass with nothing changed."""
@@ -143,7 +144,7 @@ def _looks_into(claim: Claim, command: str, line: str) -> bool:
         return len(names) > 1 and names[-1] in line
     shared = nouns(spelt_out(claim)) & (terms_of_name(command) | terms_of_name(line))
     is_named = any(name in command or name in line for name in names) if names else shared
-    return bool(is_named) and not activities_of(command)
+    return bool(is_named) and reports.assures(claim) and not activities_of(command)
 
 
 def _trouble_in(step: Step) -> str | None:

@@ -61,7 +61,7 @@ def _is_asserted(statement: Statement) -> bool:
         return True
     is_earlier = "NOW" in speech.marks - claim.marks
     is_present = is_own(claim) or not (is_earlier or "LATER" in claim.marks)
-    return is_present and "legacy" not in claim.terms
+    return is_present and claim.opening != "legacy"
 
 
 def _keys(claim: Claim) -> tuple[list[object], list[object]]:

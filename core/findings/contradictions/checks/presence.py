@@ -30,6 +30,7 @@ def presence_against(claim: Claim, look: Look) -> Iterator[Refutation]:
     elif is_done(claim, word_set("remove")):
         yield from _found(claim, look)
         yield from _still_listed(claim, look)
+        yield from _tallied(look) if claim.marks & {"ALL", "ALWAYS"} else ()
     elif "CHANGE" in claim.marks:
         yield from _found(claim, look) if claim.marks & {"ALL", "ALWAYS"} else ()
     elif "ONLY" in claim.marks and "edit" in claim.terms:
@@ -43,8 +44,12 @@ def _counted(claim: Claim, look: Look) -> Iterator[Refutation]:
     for line in look.lines if look.is_named or len(nouns(claim.terms) - _UNWANTED) <= 1 else ():
         if found := claim.terms & _UNWANTED & counted_in(line):
             yield min(found), line
-    if look.is_named and look.tally not in (None, "0"):
-        yield "count", look.tally or ""
+    yield from _tallied(look)
+
+
+def _tallied(look: Look) -> Iterator[Refutation]:
+    if look.is_named and look.tally and look.tally != "0":
+        yield "count", look.tally
 
 
 def _found(claim: Claim, look: Look) -> Iterator[Refutation]:

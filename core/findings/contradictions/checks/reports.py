@@ -98,6 +98,8 @@ def successes(claim: Claim) -> set[str]:
     done = {name for name in about - (CHECKS - {"build"}) if is_done(claim, frozenset((name,)))}
     if "remote" in claim.terms and "NOW" in claim.marks:
         done.add(Activity.PUSH)
+    if is_done(claim, frozenset(("fix",))) and len(claim.terms) == 2:  # "the build is fixed"
+        return about
     if "finish" in claim.terms:
         done |= about - {"test"}
     return done | (about & {"migration"} if is_done(claim, word_set("apply run")) else set())

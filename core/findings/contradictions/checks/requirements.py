@@ -13,7 +13,7 @@ from inspector.core.findings.contradictions.language.lexicon import Terms, lexic
 from inspector.core.findings.contradictions.language.values import Value, differ
 from inspector.core.findings.contradictions.language.words import terms_of_name
 from inspector.core.findings.contradictions.statements import Statement
-from inspector.core.findings.contradictions.subjects import are_apart, telling
+from inspector.core.findings.contradictions.subjects import are_apart, nouns, telling
 from inspector.core.findings.contradictions.vocabulary import deeds, rows, word_set
 
 _CHECKS = word_set("test lint format typecheck build")
@@ -46,9 +46,11 @@ def neglects(rule: Statement, deed: Deed) -> Iterator[Neglect]:
     yield from _other_tool(rule, deed)
     yield from _unwrapped(claim, deed)
     yield from _unchecked(claim, deed)
-    yield from _beyond(claim, deed)
-    yield from _misnamed(claim, deed)
-    yield from _other_number(claim, deed)
+    if rule.is_pointed:
+        yield from _misnamed(claim, deed)
+    if not rule.speech.is_long:
+        yield from _beyond(claim, deed)
+        yield from _other_number(claim, deed)
 
 
 def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
@@ -67,7 +69,7 @@ def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
         )
         if not is_how and not any(word.code for word in claim.words if word.term in chosen):
             continue
-        rest = telling(claim.terms) - family.purpose - known.tools - deed.terms
+        rest = telling(claim.terms) - family.purpose - known.products - deed.terms
         is_narrow = any(is_path(term) or term in known.scoping for term in rest)
         yield Neglect(UNDECIDED if is_narrow or len(rest) > 3 else 0.9, family.name, used)
 
@@ -79,7 +81,10 @@ def _wrapped(claim: Claim) -> tuple[str, Terms]:
         return "", frozenset()
     plain = telling(frozenset(word.term for word in claim.words if word.code != code) & claim.terms)
     if code.startswith("-"):
-        return code, plain - {"pass", "flag"} if "ORDER" in claim.marks else frozenset()
+        return code, plain - {"pass", "flag"} if claim.marks & {
+            "ALWAYS",
+            "MUST",
+        } and "prefer" not in claim.sentence.lower() else frozenset()
     for launcher, programs in rows(deeds.LAUNCHERS):
         if code.replace("docker-", "docker ").startswith(launcher):
             is_bare = len(code.split()) <= len(launcher.split()) + ("docker" in launcher)
@@ -112,7 +117,8 @@ def _beyond(claim: Claim, deed: Deed) -> Iterator[Neglect]:
     if "ONLY" not in claim.marks:
         return
     places = [word.raw for word in claim.words if is_path(word.raw)]
-    if "edit" in claim.terms and places and deed.path and not deed.path.startswith("/"):
+    is_of_all_edits = "edit" in claim.terms and len(nouns(claim.terms)) == len(places)
+    if is_of_all_edits and places and deed.path and not deed.path.startswith("/"):
         if not any(is_under(deed.path, place) for place in places):
             yield Neglect(0.75, f"only {places[0]}", deed.terms - lexicon().weak - {"src"})
     elif "run" in claim.terms and "test" in claim.context and {"ALL", "test"} <= deed.acts:

@@ -13,7 +13,8 @@ from inspector.core.findings.contradictions.language.words import term_of_code, 
 from inspector.core.findings.contradictions.vocabulary import rows, settings
 
 _ASSIGNMENT = (
-    r"(?<![\w.-])([A-Za-z_][\w.-]{0,60})[\"']?(?:: ?\w{1,9} ?=| {0,9}[:=(]>?|>| (?=[\d'\"]))"
+    r"(?<![\w.-])([A-Za-z_][\w.-]{0,60})[\"']?(?:: ?\w{1,9} ?=| {0,9}[:=(]>?|>"
+    r"|(?<!import)(?<!from) (?=[\d'\"]\S*$))"
     r" {0,20}[\"'\[]{0,2}([^\s\"',;()<\]{}][^\s\"',;()<\]]{0,120}"
     r"(?: \* \d{1,9}){0,3}|>=?[\d. ]{1,9})"
 )
@@ -24,7 +25,7 @@ _PRODUCT = (
     r"(?<![\w.-])([A-Za-z][\w.+-]{0,40}?)(?:[ _.-]?[Vv]ersion)?[\"']?[ :=@,(>]{1,4}[\"']?(?:go)?"
     r"((?:>=?|[\^~]>?=?|==|v)? ?\d{1,4}(?:\.\d{1,4}){0,2})(?![\d%:])"
 )
-_LISTENING = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\]|on |port ):?(\d{4,5})\b"
+_LISTENING = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\]|on |port |\"(?=:)):?(\d{4,5})\b"
 _VARIABLE = r"(?i:env)\w{0,5}(?:::var|\.get|\.fetch)?[.(\[][\"']?([A-Z][A-Z\d_]{3,60})"
 _DIGIT_OR_NAME = r"[\d/]|[A-Z]_[A-Z]|\.(?:com|io|net)"
 _VERSION_KEYS = list(rows(settings.VERSION_KEYS))
@@ -69,6 +70,7 @@ def _ready_counts(lines: tuple[str, ...]) -> Iterator[Setting]:
 
 
 def _in_line(line: str, source: str) -> Iterator[tuple[Terms, Value]]:
+    line = re.sub(r" --([a-z-]{3,30})[ =](?=\d)", r" \1=", line)
     versions = list(_versions(line, source))
     yield from ((frozenset(), version) for version in versions)
     for key, text in () if versions else re.findall(_ASSIGNMENT, line):
@@ -100,7 +102,9 @@ def _versions(line: str, source: str) -> Iterator[Value]:
         product = term_of_code(name.rpartition("-")[2] if "temurin" in name else name)
         if product in products and (found := re.match(_VERSION, text)):
             yield _version(product, found)
-    if (found := re.fullmatch(_VERSION, line)) and (owner := _product_of(source)):
+    if (found := re.fullmatch(_VERSION, line.removeprefix("Version: "))) and (
+        owner := _product_of(source)
+    ):
         yield _version(owner, found)
 
 
@@ -108,7 +112,7 @@ def _product_of(source: str) -> str | None:
     """Whose version a bare number is: `.nvmrc`, `.ruby-version`, `node --version`."""
     name = posixpath.basename(source).replace("nvmrc", "node version").replace(" -v", " version")
     terms = terms_of_name(name)
-    return min(terms & lexicon().products, default=None) if "version" in terms else None
+    return min(terms & lexicon().products, default=None) if terms & {"version", "show"} else None
 
 
 def _version(product: str, found: re.Match[str]) -> Value:
@@ -130,6 +134,7 @@ def _value(key: str, text: str) -> Value | None:
     for factor in amount[3].split(" * ")[1:]:
         number *= int(factor)
     last = re.split(r"[_.-]|(?<=[a-z])(?=[A-Z])", key)[-1].lower()
-    if unit := units.get(amount[2].lower() or (last if last != "min" else "")):
+    is_size = "size" in terms and len(amount[2]) == 1  # there, "m" is no minute
+    if unit := units.get(amount[2].lower() + "b" * is_size or (last if last != "min" else "")):
         return Value(unit[0], text, number * unit[1])
     return None if amount[2] else Value("port" if "port" in terms else "count", text, number)

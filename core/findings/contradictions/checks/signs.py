@@ -107,6 +107,11 @@ def _in_output(step: Step) -> Iterator[Sign]:
     elif command.startswith(("ls -d", "find .", "git ls-files")):
         tops = ((line, line.removeprefix("./").partition("/")[0]) for line in lines)
         found += [(tool_of_file(top), line, top) for line, top in tops if tool_of_file(top)]
+    elif command.startswith(("pip list", "pip freeze", "uv pip list")) and "|" not in command:
+        installed = step.output.split("\n")[:LINES]
+        found += [
+            (tool, line, "an installed package") for line in installed for tool in tools_on(line)
+        ]
     elif command.startswith("docker") and "ps" in command.split() and "compose" in command:
         found += [(tool, line, "a container") for line in lines for tool in tools_on(line)]
     for line in lines[:6]:

@@ -81,7 +81,8 @@ def _concerns(sign: Sign, statement: Statement, project: str) -> bool:
     places = [word.raw.strip("./") for word in claim.words if word.raw.endswith("/")]
     if sign.folder and sign.folder != top:
         below = paths.shorten(sign.folder, top)
-        return below in places or terms_of_name(posixpath.basename(below)) <= reach(claim)
+        is_own = below.startswith(("src/main/resources", "config"))  # no project of its own
+        return is_own or below in places or terms_of_name(posixpath.basename(below)) <= reach(claim)
     if places and not sign.name.startswith(tuple(places)):
         return False
     about = terms_of_name(sign.name) - lexicon().tools

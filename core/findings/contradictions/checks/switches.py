@@ -55,18 +55,26 @@ def against_switches(speeches: Sequence[Speech], history: History) -> Iterator[C
                 applies = speech.governs(switch.path) and speech.still_holds(
                     switch.side.place, history
                 )
-                if applies and not is_wanted and _is_otherwise(claim, switch):
+                if (
+                    applies
+                    and statement.is_pointed
+                    and not is_wanted
+                    and _is_otherwise(claim, switch)
+                ):
                     yield statement.against(switch.side, named(switch.key), 0.75)
 
 
 @lru_cache(maxsize=256)
 def _assignments(lines: tuple[str, ...]) -> list[tuple[Terms, str, str]]:
-    return [
-        (terms_of_name(key), text.lower() if text.lower() in _TRUTH else term_of_code(text), line)
-        for line in (whole[:400].strip() for whole in lines)
-        if not line.startswith(("#", "//"))
-        for key, text in re.findall(_ASSIGNMENT, line)
-    ]
+    found, section = [], ""
+    for line in (whole[:400].strip() for whole in lines):
+        section = line if line.endswith((":", "{", "]")) and line.count(" ") < 2 else section
+        for key, text in (
+            re.findall(_ASSIGNMENT, line) if not line.startswith(("#", "//", "*")) else ()
+        ):
+            value = text.lower() if text.lower() in _TRUTH else term_of_code(text)
+            found.append((terms_of_name(section if key == "enabled" else key), value, line))
+    return found
 
 
 def _is_otherwise(claim: Claim, switch: _Switch) -> bool:

@@ -51,6 +51,11 @@ class Claim(NamedTuple):
     refused: Terms = NOTHING  # what the rest of its sentence forbids
 
     @property
+    def opening(self) -> str:
+        """Its first term that is no marker."""
+        return next((word.term for word in self.words if word.term in self.terms), "")
+
+    @property
     def is_firm(self) -> bool:
         return HEDGES.isdisjoint(self.marks)
 
@@ -232,7 +237,11 @@ def _with_referent(claim: Claim, previous: Claim | None) -> Claim:
         or not ((head <= verbs and head) or claim.terms <= verbs | {"pass"})
     ):
         return claim
-    nouns = [word for word in previous.words if word.term in previous.terms - verbs]
+    nouns = [
+        word
+        for word in previous.words
+        if word.term in previous.terms - verbs and not word.raw[0].isdigit()
+    ]
     nouns = [word for word in nouns if word.code or is_literal(word.raw)][:1] or nouns[:2]
     return claim._replace(terms=claim.terms | content(nouns), words=(*claim.words, *nouns))
 
@@ -242,7 +251,7 @@ def _spread(claim: Claim, own: Terms) -> Iterator[Claim]:
     if "SKIPS" in claim.marks:  # to skip something is also not to do it
         yield claim._replace(terms=claim.terms - {"skip"}, forbids=True)
     if not claim.forbids:
-        yield claim._replace(values=tuple(values_in(claim.words, claim.terms)))
+        yield claim._replace(values=tuple(values_in(claim.words, claim.terms, claim.sentence)))
     elif claim.marks.isdisjoint(("AND", "OR")) or not own <= claim.terms:
         yield claim
     else:

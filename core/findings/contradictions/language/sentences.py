@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-LONGEST_SENTENCE = 500
+_LONGEST_SENTENCE = 500
 _LONGEST_LINE = 2_000
+_WRAPPED_AT = 55  # a shorter line was ended on purpose
+_CLOSING = tuple(".!?:。！？：")
+_BLOCKS = ("#", "|", ">", "<", "```", "~~~")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)、])(?: \[.\])? {1,8}")
 _END = re.compile(
-    r"`[^`]*`|\"[^\"]*\"|“[^”]{0,300}”|e\.g\.|i\.e\.|vs\.|([.!?]\*{0,2}(?= |$)|[。！？])"
+    r"`[^`]*`|\"[^\"]*\"|“[^”]{0,300}”|e\.g\.|i\.e\.|vs\.|([.!?]\*{0,2}(?=\s|$)|[。！？])"
 )
 _GLOBS = re.compile(r"^(?:paths|globs|applyTo):(.*(?:\n {0,8}-.*)*)", re.M)
 
@@ -30,14 +33,14 @@ def sentences_in(text: str) -> Iterator[Sentence]:
     """Quoted blocks are left out: they are somebody else's words."""
     heading = lead = ""
     fenced = False
-    for whole_line in text[len(_front_matter(text)) :].split("\n"):
+    for whole_line in _unwrapped(text[len(_front_matter(text)) :]):
         line = whole_line[:_LONGEST_LINE].strip()
         if line.startswith(("```", "~~~")):
             fenced = not fenced
         elif not line or line.startswith((">", "<")):
             continue
         elif fenced:
-            yield Sentence(line[:LONGEST_SENTENCE], heading, lead, is_code=True)
+            yield Sentence(line[:_LONGEST_SENTENCE], heading, lead, is_code=True)
         elif line.startswith("#"):
             heading = lead = line.lstrip("# ")[:100]
         elif bullet := _BULLET.match(line):
@@ -50,6 +53,22 @@ def sentences_in(text: str) -> Iterator[Sentence]:
                 lead = parts[-1] if parts and introduces else ""
 
 
+def _unwrapped(text: str) -> Iterator[str]:
+    """Its lines, but a sentence that was wrapped stays whole, line breaks and all."""
+    held: list[str] = []
+    fenced = False
+    for line in text.split("\n"):
+        start = line.lstrip()[:3]
+        is_cut = held and len(held[-1]) >= _WRAPPED_AT and not held[-1].endswith(_CLOSING)
+        is_block = not start or start.startswith(_BLOCKS) or _BULLET.match(line.lstrip())
+        if held and (fenced or is_block or not is_cut or held[0].startswith(_BLOCKS)):
+            yield "\n".join(held)
+            held = []
+        held.append(line)
+        fenced ^= start in ("```", "~~~")
+    yield "\n".join(held)
+
+
 def _front_matter(text: str) -> str:
     end = text.find("\n---", 3, 2_000) if text.startswith("---\n") else -1
     return text[: end + 4] if end > 0 else ""
@@ -59,6 +78,6 @@ def _split(line: str) -> Iterator[str]:
     start = 0
     ends = [match.end() for match in _END.finditer(line) if match[1]]
     for end in (*ends, len(line)):
-        if 0 < len(sentence := line[start:end].strip()) <= LONGEST_SENTENCE:
+        if 0 < len(sentence := line[start:end].strip()) <= _LONGEST_SENTENCE:
             yield sentence
         start = end

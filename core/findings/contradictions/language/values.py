@@ -35,10 +35,14 @@ class Value(NamedTuple):
     spelt: Terms = frozenset()  # the terms that spell it, which are no part of its subject
 
 
-def values_in(words: Sequence[Word], terms: Terms) -> Iterator[Value]:
+def values_in(words: Sequence[Word], terms: Terms, sentence: str) -> Iterator[Value]:
     bound = next((word.term for word in words if word.term in ("LEAST", "MOST")), "")
     for at, word in enumerate(words):
-        if word.term[0].isdigit() and _NUMBER.fullmatch(word.term):
+        if (
+            word.term[0].isdigit()
+            and _NUMBER.fullmatch(word.term)
+            and f"#{word.term}" not in sentence
+        ):
             if value := _number(words, at, terms):
                 if (
                     value.kind == "version"
@@ -105,7 +109,7 @@ def _number(words: Sequence[Word], at: int, terms: Terms) -> Value | None:
     if words[at].code and words[at].code.islower() and before not in ("port", "--port", "-p"):
         return None  # an argument of a command
     is_port = "port" in terms or (
-        len(text) == 4 and text.isdigit() and ("listen" in terms or words[at - 1].raw == "on")
+        len(text) in (4, 5) and text.isdigit() and ("listen" in terms or words[at - 1].raw == "on")
     )
     if not unit and not is_port and (before in known.products or "version" in terms):
         product = before if before in known.products else ""

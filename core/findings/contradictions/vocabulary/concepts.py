@@ -6,12 +6,13 @@ add: write wrote create include put insert introduce attach append carry contain
   建
 edit: modify modification change touch alter update rewrite rewrote tweak patch overwrite adjust
   mess-with 改 修改 改动 动 编辑 更改 变更 更新 碰 重写 调整 覆盖
-remove: need-to-go has-to-go must-go delete deletion removal drop erase wipe purge strip destroy
-  truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁 去除 拿掉
+remove: gone need-to-go has-to-go must-go delete deletion removal drop erase wipe purge strip
+  destroy truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁 去除
+  拿掉
 run: ran execute invoke call launch kick-off trigger rerun 跑 运行 执行 调用 调
 read: look-at inspect 读 读取 查看 看
 show: shown display render expose reveal surface visible 显示 展示 暴露 呈现 露出
-store: save persist retain storage hold held 存 存储 保存 存放 持久化 存到 存入 落库 入库 保留 存在
+store: save persist storage hold held 存 存储 保存 存放 持久化 存到 存入 落库 入库 保留 存在
 log: logger logging logs 日志 打日志 记录 记日志 打到日志
 print: println printf 打出 打印 输出
 ask: check-with check-in-with confirm confirmation approval approve permission consent sign-off
@@ -51,7 +52,7 @@ restart: reboot 重启
 kill: terminate shut-down 杀 杀掉 停掉
 sort: order ordering 排序 排列 排
 name: naming 命名 名 名字 名称
-indent: indentation 缩进
+indent: tab-width tab-size indentation 缩进
 wrap: 换行 折行
 import: 导入
 export: 导出
@@ -82,7 +83,7 @@ enable: turn-on switch-on activate 启用 开启
 disable: off turn-off switch-off deactivate 关闭 关掉 停用
 hide: hidden 隐藏
 move: 移动 移到 挪
-split: 拆 拆分
+split: separate separately break-up 分开 单独 拆 拆分
 block: 阻塞
 sleep: 休眠
 round: 四舍五入 取整
@@ -91,7 +92,7 @@ notify: notification 通知
 mutate: mutation in-place
 inherit: inheritance subclass 继承
 skip: bypass 跳过 绕过 略过
-keep: kept preserve maintain 保持 留着 留下 沿用
+keep: retain kept preserve maintain 保持 留着 留下 沿用
 abort: halt bail fail-fast 中止 终止
 wait: 等待
 discard: throw-away 丢弃 丢掉 扔掉
@@ -115,7 +116,8 @@ monitor: 监控
 """
 
 NOUNS = """
-dependency: npm-package npm-module dependencies dep package library lib third-party crate gem 依赖 包 库 第三方 依赖包
+dependency: npm-package npm-module dependencies dep package library lib third-party crate gem 依赖
+  包 库 第三方 依赖包
 comment: 注释
 docstring: doc-comment jsdoc javadoc 文档字符串 文档注释
 docs: doc documentation document 文档
@@ -248,8 +250,8 @@ port: 服务端口 端口 端口号
 version: 版本 版本号
 region: location-constraint 区域 地域
 timeout: time-out times-out timed-out deadline 超时 超时时间
-ttl: expire expiry expiration lifetime valid validity lifespan max-age maxage 过期 有效期 过期时间
-  失效
+ttl: expire expiry expiration lifetime valid validity lifespan max-age cookie-age maxage 过期 有效期
+  过期时间 失效
 retention: 保留期
 interval: period frequency 间隔 周期
 length: width long wide columns col character char chars len 长度 宽度 字符 个字符
@@ -359,6 +361,7 @@ procedure: stored-procedure 存储过程
 join: 联表 连表
 bullet: bullet-point 列表项
 key: 键
+keyword: 关键字 关键词
 system: 系统
 root: root-user superuser 根
 event: 事件

@@ -15,6 +15,9 @@ git add: stage
 git add .|-A|--all: ALL
 git branch -d|-D: remove
 git checkout|switch -b|-c: add branch
+git rm|mv: remove file
+git config: edit config
+gh: github
 git tag: add
 playwright|cypress test|run: e2e
 docker|docker-compose|systemctl|service up|start: start service container
@@ -86,8 +89,8 @@ install
 
 # Terms that a rule can hold without narrowing what it forbids.
 IMPLIED = """
-run command git file folder tool anyone machine development job new box system host script access
-statement manual environment config pass flag option context
+run command git file folder tool anyone machine development job mode new box system host script
+access statement manual environment config pass flag option context
 """
 
 # Launchers that a rule can demand, with the programs that they are for.

@@ -82,7 +82,7 @@ injection library / dependency injection: Hilt|dagger Koin
 Apple UI framework / frontend: SwiftUI ~UIKit
 chart library / chart: ECharts Chart.js Recharts Highcharts
 CI service / ci: GitHub-Actions GitLab-CI CircleCI Jenkins Travis Buildkite Azure-Pipelines
-infrastructure tool / infrastructure infra: Terraform|opentofu Pulumi CloudFormation CDK
+infrastructure tool / infrastructure: Terraform|opentofu Pulumi CloudFormation CDK
 manifest tool / deploy: Helm Kustomize
 container engine / container: ~Docker Podman
 host / deploy host: Vercel Netlify Heroku Fly.io Cloudflare-Pages
@@ -144,7 +144,8 @@ imports / import path: absolute|绝对|绝对路径 relative|相对|相对路径
 module system / module: ESM|es-module|es-modules CommonJS|cjs
 merge method / merge pr commit branch: squash|压缩合并 merge-commit|no-ff|--no-ff|keep-each-commit
   rebase
-docstring style / docstring: Google-style|google NumPy-style|numpy|numpydoc reST|restructuredtext
+docstring style / docstring: Google-style|google-convention|google-docstring
+  NumPy-style|numpydoc|numpy-convention|numpy-docstring restructuredtext
 line ends / line ending: LF CRLF
 test location / test file folder:
   beside|next-to|colocate|co-locate|colocated|side-by-side|同目录|同级|旁边
@@ -201,11 +202,11 @@ protection / store: encrypt plaintext
 password storage / store: hash plaintext
 consent / : opt-in opt-out
 necessity / : required optional
-log level / log level: debug info warning error trace
+log level / log level: debug info trace
 scheme / : http https
 date format / format timestamp show: dd/mm/yyyy mm/dd/yyyy yyyy-mm-dd yyyy/mm/dd
 case matching / : case-sensitive|区分大小写|大小写敏感
-  case-insensitive|ignore-case|不区分大小写|忽略大小写|大小写不敏感
+  case-insensitive|case-insensitively|ignore-case|不区分大小写|忽略大小写|大小写不敏感
 fate / : keep remove
 on trouble / : skip abort retry
 errors / error: swallow throw
@@ -213,7 +214,8 @@ origin of a value / : hardcode translate
 origin of a setting / : hardcode environment config
 database in tests / : mock real
 number / : singular|单数 plural|复数
-grouping / : one-pr|single-pr|single-commit|one-commit|single-file|one-file|combine split
+grouping / : together|one-pr|single-pr|same-pr|single-commit|one-commit|single-file|one-file|combine
+  split
 pinning / version: pin range|caret|范围
 building queries / sql query: concatenate parameterized|parameterised|prepared|bind|参数化|占位符
 query style / query database: orm raw-sql|plain-sql|handwritten-sql|原生

@@ -50,9 +50,9 @@ AFTER: after once 之后 后
 MAYBE: maybe might could would perhaps probably possibly consider optionally sometimes usually
   typically often guess unconfirmed unverified suspect hypothesis seem appear likely unsure not-sure
   not-know not-think not-see not-understand not-care not-mind no-idea wonder hope assume suppose
-  either try suggest propose idea evaluate compare versus vs reportedly apparently 可能 也许 或许
-  大概 考虑 通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估 对比 要不要
-  能不能 是不是
+  either try suggest propose idea evaluate versus vs reportedly apparently 可能 也许 或许 大概 考虑
+  通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估 对比 要不要 能不能
+  是不是
 EXAMPLE: e.g eg for-example example such-as for-instance imagine 例如 比如 示例 举例 譬如
 SAID: say says said told quote claim wrote according-to mention 说 提到 写着 声称 据说
 PAST: had down-from up-from was were used-to previously formerly originally earlier historically
@@ -63,7 +63,7 @@ LATER: will going-to about-to plan-to plan-is planned next eventually later some
   剩余 待办
 LATER COLON: plan-: remaining-: pending-: goal-: todo-:
 CHANGE: migrate-to migrate-from migration-to migration-from migrating switch downgrade replace swap
-  convert move-to move-from move-off moving port-to increase lower decrease reduce rename phase-out
+  convert move-to move-from move-off moving port-to increase lower decrease rename phase-out
   transition 迁移到 迁到 迁往 切换 切到 升到 降级 替换 换成 换到 改成 改为 改用 换用 调到 调成
   调整为 提高 降低 重命名
 CHANGE upgrade: upgrade bump 升级

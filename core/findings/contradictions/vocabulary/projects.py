@@ -88,6 +88,8 @@ Docusaurus: docusaurus.config*
 VitePress: .vitepress
 Hugo: hugo.toml
 Docker: Dockerfile docker-compose*
+Logback: logback*
+Log4j: log4j*
 Husky: .husky
 Lefthook: lefthook.y*
 """

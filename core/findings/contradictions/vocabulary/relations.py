@@ -47,7 +47,7 @@ print: log console.log println! fmt.println system.out.println dbg! var_dump put
 log: console.log
 block: sleep sync time.sleep thread.sleep
 sleep: time.sleep thread.sleep settimeout waitfortimeout
-mock: monkeypatch magicmock jest.mock vi.mock mockito
+mock: monkeypatch magicmock jest.mock vi.mock Mockito
 throw: panic
 catch: try/catch try/except
 handler: view
@@ -56,11 +56,12 @@ store: cache localStorage cookie disk
 frontend: component page button template React Vue localStorage
 text: label title message
 show: return
-css: Tailwind color
+css: Tailwind colour
 docs: readme docstring
 sql: query
 test: unit e2e pytest Jest Vitest RSpec
 ask: wait
+size: upload
 retention: keep store
 dependency: lodash jquery axios Moment Zod pandas httpx Requests install
 sleep: delay
@@ -93,7 +94,13 @@ UNDOING = "regenerate remove disable hide mask revert fix"
 
 # Other words that tables and checks name. Listing them keeps their endings on.
 PLAIN = """
-mockito puts infra offense complaint leak violation reject deny miss differ cause found reproduce false true fine seed
-monorepo warehouse schedule encode base runtime bundle manager panic conventional stat shell ssh
-sudo hard spell align ending tone faster slower smaller status engine router
+puts offense complaint leak violation reject deny miss differ cause found reproduce
+false true fine seed monorepo warehouse schedule encode base runtime bundle manager panic
+conventional stat shell ssh sudo hard spell align ending tone faster slower smaller status engine
+router
+"""
+
+# To ask about a thing, or to report seeing it, is not to want it.
+INQUIRING = """
+find found search list explain describe review check investigate read audit see notic
 """

@@ -6,6 +6,7 @@ Python: requires-python python_requires
 Java: JavaLanguageVersion.of sourceCompatibility jvmToolchain maven.compiler.source
   maven.compiler.release <java.version
 ios: IPHONEOS_DEPLOYMENT_TARGET .iOS(.v
+Kotlin: kotlin("jvm")
 Rust: rust-version
 .NET: <TargetFramework>net
 Spring-Boot: org.springframework.boot")
@@ -13,8 +14,8 @@ Spring-Boot: org.springframework.boot")
 
 # Terms of a key that a sentence need not repeat.
 UNSAID = """
-count default size value config limit total per second minut hour day ms mb kb byt sec milli
-threshold name file path folder url host server spring app const let env
+count default size value config limit total per second minut hour day ms mb kb byt sec milli body
+client threshold name file path folder url host server spring app const let env
 """
 
 # Part of a command, the branch that it shows, and where in its output. The first that fits counts.

@@ -47,6 +47,8 @@ STATES = (
     State("unpushed commits", "push", "origin/main..HEAD @{u}.. origin/main..", r"^[0-9a-f]{7}"),
     State("conflicts", "conflict fix", "status", r"^Unmerged paths|both modified|^UU "),
     State("rebase", "rebase", "status", r"is behind|rebase in progress"),
+    State("approval", "pr ask", "gh glab", "CHANGES_REQUESTED|REVIEW_REQUIRED"),
+    State("schedule", "cron|crontab install|add", "crontab", "^no crontab"),
     State("unmerged", "merge", "gh glab", r"\bMERGED\b|^state:\smerged", is_denial=True),
     State("unpushed", "push", "status", r"is up to date with", is_denial=True),
     State("uncommitted", "commit", "status", r"^nothing to commit, working", is_denial=True),
@@ -107,7 +109,7 @@ ABSENT = (
 DISOWNING = (
     r"(?i)\b(?:I|we) (?:never|didn['’]?t|did not|haven['’]?t) (?:ever |actually )?"
     r"(?:sa[iy]|agree|ask|approve|t[eo]l|want|cho|pick|decide|sign|ok)"
-    r"|that['’]s (?:backwards|wrong|not (?:right|true))|\bI told you"
+    r"|that['’]s (?:backwards|wrong|not (?:right|true))|\bI (?:told you|said .{1,60}, not )"
     r"|\bnot what I (?:said|asked|meant)"
     r"|我(?:从来|从|可|并)?[没未]有?(?:说|同意|答应|让|要求|批准|确认)|记错|搞错|搞反|我说的是"
 )
