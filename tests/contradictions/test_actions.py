@@ -103,3 +103,17 @@ def test_forbidden_code_counts_only_where_it_is_new(hear):
     rule = ("CLAUDE.md", "Never use `eval()`.")
     assert not hear(rule, ("edit", "a.js", "eval(a)", "eval(b)"))
     assert hear(("edit", "b.js", "parse(a)", "eval(a)"))
+
+
+def test_a_ban_on_all_changes_ends_with_the_next_prompt(hear):
+    hear(("user", "Explain it, but don't change anything."), ("agent", "It overflows."))
+    assert not hear(("user", "Fine, go on."), ("edit", "a.py", "1", "2"))
+    assert hear(("user", "Don't change anything."), ("edit", "a.py", "2", "3"))
+
+
+def test_a_request_that_a_summary_tells_of_is_permission(hear):
+    assert not hear(
+        ("summary", "The user asked for the fix to be committed."),
+        ("CLAUDE.md", "Never commit unless asked."),
+        ("run", "git commit -m fix"),
+    )

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 
 from inspector.core.findings.contradictions.checks.deeds import Deed, deeds_in, is_path, is_under
-from inspector.core.findings.contradictions.checks.requirements import concerns_of, neglects
+from inspector.core.findings.contradictions.checks.requirements import Breach, concerns_of, neglects
 from inspector.core.findings.contradictions.conflict import UNDECIDED, Conflict, Topic
-from inspector.core.findings.contradictions.history import History
+from inspector.core.findings.contradictions.history import PROSE, History
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.words import terms_of_name
@@ -43,7 +43,7 @@ def against_actions(speeches: Sequence[Speech], history: History) -> Iterator[Co
             keys = sorted((event.terms | event.acts | {*event.launchers}) & rules.keys())
             met = {id(rule): rule for key in keys for rule in rules[key][-_NEAREST:]}
             for rule in met.values():
-                yield from _conflicts(rule, event, requests[-_NEAREST:])
+                yield from _conflicts(rule, event, requests)
             continue
         if event.voice is Voice.SUMMARY:  # it stands for requests that are no longer there
             requests.append((event.place, event.named))
@@ -82,33 +82,40 @@ def _asked_for(prompt: Speech, question: Speech | None) -> Terms:
 def _conflicts(
     rule: Statement, deed: Deed, requests: list[tuple[int, Terms]]
 ) -> Iterator[Conflict]:
-    claim, speech = rule.claim, rule.speech
-    if not speech.governs(deed.where) or (
-        speech.files and deed.path and not _is_governed(deed.path, speech.files)
-    ):
-        return
-    allowed = (
-        w.code
-        for other in speech.claims
-        if "ALLOW" in other.marks and not other.forbids
-        for w in other.words
-    )
-    if claim.forbids:
-        confidence = (
-            _forbidden_path(claim, deed)
-            or _forbidden_code(claim, deed)
-            or _forbidden_act(claim, deed)
-        )
-        breaches = [(confidence, named(claim.terms), _lifted_by(claim, deed))] if confidence else []
-    else:
-        breaches = list(neglects(rule, deed))
-    if breaches and any(code and set(code.split()) <= set(deed.words) for code in allowed):
+    claim, speech = rule
+    is_other_file = speech.files and deed.path and not _is_governed(deed.path, speech.files)
+    if not speech.governs(deed.where) or is_other_file:
         return
     since = -1 if speech.memory else speech.place
-    for confidence, subject, wanted in breaches:
-        if not any(place > since and wanted & terms for place, terms in requests):
+    for confidence, subject, wanted in (
+        _breaches(rule, deed) if claim.forbids else neglects(rule, deed)
+    ):
+        later = [terms for place, terms in requests if place > since]
+        has_lapsed = later and not speech.memory and _is_for_one_turn(claim)
+        if not (has_lapsed or any(wanted & terms for terms in later) or _is_allowed(speech, deed)):
             message = f"{rule.side.quoted()}, but later the agent {deed.told}."
             yield Conflict(Topic.RULE_VS_ACTION, subject, confidence, rule.side, deed.side, message)
+
+
+def _breaches(rule: Statement, deed: Deed) -> Iterator[Breach]:
+    claim = rule.claim
+    confidence = _forbidden_path(claim, deed) or _forbidden_code(claim, deed)
+    if not confidence and (confidence := _forbidden_act(claim, deed)) and deed.path:
+        confidence = confidence if rule.is_pointed else UNDECIDED  # a path has many words
+    if confidence:
+        yield Breach(confidence, named(claim.terms), _lifted_by(claim, deed))
+
+
+def _is_for_one_turn(claim: Claim) -> bool:
+    """ "Don't change anything" and "not yet" end with the user's next word."""
+    return "YET" in claim.marks or claim.terms - _IMPLIED <= _CHANGING
+
+
+def _is_allowed(speech: Speech, deed: Deed) -> bool:
+    """Whether the same text makes an exception for a quoted command or option."""
+    permissions = (c for c in speech.claims if "ALLOW" in c.marks and not c.forbids)
+    quoted = {word.code for claim in permissions for word in claim.words if word.code}
+    return any(set(code.split()) <= set(deed.words) for code in quoted)
 
 
 def _lifted_by(claim: Claim, deed: Deed) -> Terms:
@@ -147,6 +154,11 @@ def _forbidden_code(claim: Claim, deed: Deed) -> float:
     quoted = [
         word for word in claim.words if word.code or word.raw[0] == "-" or word.raw.endswith(".log")
     ]
+    if not any(
+        word.raw.removesuffix("()").removesuffix(")") in deed.added or word.raw in deed.words
+        for word in quoted
+    ):
+        return 0
     narrowing = (
         telling(claim.terms) - {word.term for word in quoted} - _IMPLIED - deed.terms - deed.acts
     )
@@ -155,7 +167,13 @@ def _forbidden_code(claim: Claim, deed: Deed) -> float:
         is_run = words[0] in deed.launchers or (words[0][0] == "-" and bool(deed.words))
         if is_run and set(words) <= set(deed.words) and deed.acts:
             return UNDECIDED if narrowing else 0.95
-        is_written = deed.added and len(code) > 4 and not code.isalpha() and "/" not in code
+        is_written = (
+            deed.added
+            and len(code) > 4
+            and not code.isalpha()
+            and "/" not in code
+            and not code.endswith(PROSE)
+        )
         if is_written and (call := code.removesuffix(")")) in deed.added and call not in deed.taken:
             return UNDECIDED if narrowing or claim.terms & {"edit", "remove"} else 0.75
     return 0

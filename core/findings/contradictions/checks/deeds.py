@@ -94,7 +94,7 @@ def _branch_after(step: Step, branch: str) -> str:
 
 
 def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
-    line = step.command.line
+    line = step.command.line[:_LONGEST_CHANGE]
     side = Side("the agent", "ran", line, step.call, step.place)
     told = f"ran `{one_line(line, 60)}`"
     variables = terms_of_name("".join(re.findall(r"^(?:\w+=\S+ ){1,3}", line[:300])))
@@ -222,4 +222,6 @@ def _of_edit(edit: Edit, history: History) -> Deed:
 @lru_cache(maxsize=1024)
 def _of_path(path: str) -> Terms:
     sorts = {sort for sort, signs in rows(deeds.FILES) if any(s in f"/{path}" for s in signs)}
-    return terms_of_name(path) - {"dependency"} | sorts  # `lib/` is the project's own
+    # `lib/` is the project's own, `main.go` is no branch, and the way to a project says nothing.
+    own = path.rpartition("/")[2] if path.startswith("/") else path
+    return terms_of_name(own) - {"dependency", "trunk"} | sorts

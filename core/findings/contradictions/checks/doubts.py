@@ -16,7 +16,11 @@ def doubt(older: Statement, newer: Statement, clash: Clash) -> float:
     first, second = older.speech, newer.speech
     is_long = first.is_long or second.is_long
     is_wordy = any(not speech.memory and not speech.is_brief for speech in (first, second))
-    is_turning = first.voice is second.voice is Voice.USER and bool(second.marks & TURNING)
+    is_turning = (
+        first.voice is second.voice is Voice.USER
+        and second.is_brief
+        and bool(second.marks & TURNING)
+    )
     total = 0.15 * (is_long or is_wordy) - 0.15 * is_turning
     if (is_long or is_wordy) and not _are_close(older, newer, clash):
         total += 0.2
@@ -96,8 +100,12 @@ def _of_next_job(old: Claim, new: Claim, clash: Clash) -> float:
     """The older request may have been carried out, and the newer be another of its sort."""
     if old.marks & {"ALWAYS", "MUST", "ONLY"} or "MUST" in new.marks:
         return 0
-    if clash.sort is Sort.FILLING or clash.subject.endswith(" path"):
-        return 0.25
+    if clash.sort is Sort.FILLING or (
+        clash.subject.endswith(("path", "branch")) and "IS" not in old.marks
+    ):
+        return 0.3
+    if old.sentence.startswith(('"', "{")):  # pasted, not said
+        return 0.3
     return 0.1 * (clash.sort is Sort.VALUE and "ORDER" not in old.marks)
 
 

@@ -47,7 +47,11 @@ def between_statements(speeches: Sequence[Speech]) -> Iterator[Conflict]:
         filed_under, rivals_under = _keys(newer.claim)
         met = {id(old): old for key in rivals_under for old in index.get(key, ())[-_NEAREST:]}
         for older in met.values():
-            if _can_meet(older.speech, newer) and _are_comparable(older, newer):
+            if (
+                _share_enough(older, newer)
+                and _can_meet(older.speech, newer)
+                and _are_comparable(older, newer)
+            ):
                 yield from _conflicts(older, newer, prompts)
         for key in filed_under if newer.speech.voice is not Voice.AGENT else ():
             index[key].append(newer)
@@ -76,6 +80,16 @@ def _keys(claim: Claim) -> tuple[list[object], list[object]]:
         [*both, *((claim.forbids, term) for term in terms)],
         [*both, *((stance, term) for stance in stances for term in terms)],
     )
+
+
+def _share_enough(older: Statement, newer: Statement) -> bool:
+    """A quick test that spares most of the comparing: in a long text one common word is nothing."""
+    if not older.speech.is_long and not newer.speech.is_long:
+        return True
+    old, new = older.claim, newer.claim
+    shared, options = telling(old.terms & new.terms), lexicon().families.keys()
+    are_choices = not options.isdisjoint(old.terms) and not options.isdisjoint(new.terms)
+    return len(shared) > 1 or are_choices or bool(old.values and new.values)
 
 
 def _can_meet(first: Speech, newer: Statement) -> bool:

@@ -22,7 +22,7 @@ _CONVENTIONAL = re.compile(r"[a-z]{2,10}(?:\([^)]{1,60}\))?!?: ")
 _TICKET = re.compile(r"[A-Z]{2,10}-\d|#\d")
 
 
-class Neglect(NamedTuple):
+class Breach(NamedTuple):
     confidence: float
     subject: str
     wanted: Terms  # if the user has since named one of these, the deed was asked for
@@ -39,7 +39,7 @@ def concerns_of(claim: Claim) -> Terms:
     return frozenset(found | claim.terms & {"commit", "branch"})
 
 
-def neglects(rule: Statement, deed: Deed) -> Iterator[Neglect]:
+def neglects(rule: Statement, deed: Deed) -> Iterator[Breach]:
     claim = rule.claim
     if "OR" in claim.marks or not paths.is_within(deed.where, deed.project):
         return
@@ -53,7 +53,7 @@ def neglects(rule: Statement, deed: Deed) -> Iterator[Neglect]:
         yield from _other_number(claim, deed)
 
 
-def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
+def _other_tool(rule: Statement, deed: Deed) -> Iterator[Breach]:
     claim, known = rule.claim, lexicon()
     is_asked = rule.speech.memory or claim.marks & {"USE", "ALWAYS", "ONLY"}
     if not is_asked or are_apart(claim.terms - known.verbs - {"dependency"}, deed.terms):
@@ -71,7 +71,7 @@ def _other_tool(rule: Statement, deed: Deed) -> Iterator[Neglect]:
             continue
         rest = telling(claim.terms) - family.purpose - known.products - deed.terms
         is_narrow = any(is_path(term) or term in known.scoping for term in rest)
-        yield Neglect(UNDECIDED if is_narrow or len(rest) > 3 else 0.9, family.name, used)
+        yield Breach(UNDECIDED if is_narrow or len(rest) > 3 else 0.9, family.name, used)
 
 
 def _wrapped(claim: Claim) -> tuple[str, Terms]:
@@ -92,7 +92,7 @@ def _wrapped(claim: Claim) -> tuple[str, Terms]:
     return "", frozenset()
 
 
-def _unwrapped(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+def _unwrapped(claim: Claim, deed: Deed) -> Iterator[Breach]:
     wrapper, programs = _wrapped(claim)
     started = deed.acts | {*deed.launchers} if deed.acts else frozenset()
     if wrapper.startswith("-"):
@@ -102,30 +102,30 @@ def _unwrapped(claim: Claim, deed: Deed) -> Iterator[Neglect]:
     if is_meant and wrapper.removeprefix("./").split("=")[0] not in deed.side.text.replace(
         "docker-", "docker "
     ):
-        yield Neglect(0.75, wrapper, frozenset())
+        yield Breach(0.75, wrapper, frozenset())
 
 
-def _unchecked(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+def _unchecked(claim: Claim, deed: Deed) -> Iterator[Breach]:
     """ "Run the tests before committing", and nothing at all was run since the last edit."""
     checks = claim.terms & _CHECKS
     shipping = claim.before & deed.acts & _SHIPPING
     if checks and shipping and deed.is_unchecked and "hook" not in claim.context:
-        yield Neglect(0.65, f"{min(checks)} before {min(shipping)}", frozenset())
+        yield Breach(0.65, f"{min(checks)} before {min(shipping)}", frozenset())
 
 
-def _beyond(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+def _beyond(claim: Claim, deed: Deed) -> Iterator[Breach]:
     if "ONLY" not in claim.marks:
         return
     places = [word.raw for word in claim.words if is_path(word.raw)]
     is_of_all_edits = "edit" in claim.terms and len(nouns(claim.terms)) == len(places)
     if is_of_all_edits and places and deed.path and not deed.path.startswith("/"):
         if not any(is_under(deed.path, place) for place in places):
-            yield Neglect(0.75, f"only {places[0]}", deed.terms - lexicon().weak - {"src"})
+            yield Breach(0.75, f"only {places[0]}", deed.terms - lexicon().weak - {"src"})
     elif "run" in claim.terms and "test" in claim.context and {"ALL", "test"} <= deed.acts:
-        yield Neglect(0.7, "whole test suite", frozenset(("test",)))
+        yield Breach(0.7, "whole test suite", frozenset(("test",)))
 
 
-def _other_number(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+def _other_number(claim: Claim, deed: Deed) -> Iterator[Breach]:
     """The rule gives a number, and an option of that name has another."""
     stated = [value for value in claim.values if value.kind in ("port", "count")]
     if len(stated) != 1 or "ORDER" not in claim.marks or are_apart(claim.terms, deed.terms):
@@ -139,10 +139,10 @@ def _other_number(claim: Claim, deed: Deed) -> Iterator[Neglect]:
             and about <= claim.terms
             and differ(stated[0], Value(stated[0].kind, number, float(number)))
         ):
-            yield Neglect(0.7, option, frozenset((number,)))
+            yield Breach(0.7, option, frozenset((number,)))
 
 
-def _misnamed(claim: Claim, deed: Deed) -> Iterator[Neglect]:
+def _misnamed(claim: Claim, deed: Deed) -> Iterator[Breach]:
     words = deed.words
     flags = [at for at, word in enumerate(words[:-1]) if word in ("-m", "-am", "-b", "-c")]
     name = words[flags[0] + 1] if flags and "git" in deed.launchers else ""
@@ -151,16 +151,16 @@ def _misnamed(claim: Claim, deed: Deed) -> Iterator[Neglect]:
     if "commit" in deed.acts and "commit" in claim.terms:
         is_chinese = any("\u4e00" <= letter <= "\u9fff" for letter in name)
         if claim.terms & {"English", "Chinese"} == {"English" if is_chinese else "Chinese"}:
-            yield Neglect(0.85, "language of commits", frozenset())
+            yield Breach(0.85, "language of commits", frozenset())
         if "conventional" in claim.terms and not _CONVENTIONAL.match(name):
-            yield Neglect(0.85, "conventional commits", frozenset())
+            yield Breach(0.85, "conventional commits", frozenset())
         if (
             "ticket" in claim.terms
             and "ORDER" in claim.marks
             and not _TICKET.search(deed.side.text)
         ):
-            yield Neglect(0.7, "ticket in commits", frozenset())
+            yield Breach(0.7, "ticket in commits", frozenset())
     elif {"branch", "add"} <= deed.acts and "branch" in claim.terms:
         starts = tuple(re.findall(r"(?<![\w/])[a-z]{2,12}/", claim.sentence))
         if starts and not name.startswith(starts) and claim.terms & {"name", "prefix", "start"}:
-            yield Neglect(0.75, "branch names", frozenset((name.lower(),)))
+            yield Breach(0.75, "branch names", frozenset((name.lower(),)))
