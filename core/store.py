@@ -49,13 +49,15 @@ def pins_of(session: str) -> tuple[str, ...]:
 def set_pins(session: str, pins: Iterable[str]) -> None:
     with _writing() as store:
         store.execute("DELETE FROM pins WHERE session = ?", (_storable(session),))
-        store.executemany("INSERT INTO pins VALUES (?, ?)", ((_storable(session), _storable(p)) for p in pins))
+        store.executemany(
+            "INSERT INTO pins VALUES (?, ?)", ((_storable(session), _storable(p)) for p in pins)
+        )
 
 
 def keep_originals(originals: Iterable[tuple[str, str, str]]) -> None:
     """Each is a reference, a label and a text."""
     with _writing() as store:
-        rows = (tuple(map(_key, row)) for row in originals)
+        rows = (tuple(map(_storable, row)) for row in originals)
         store.executemany("INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", rows)
 
 
@@ -68,7 +70,7 @@ def original(reference: str) -> tuple[str, str] | None:
 def record_fork(session: str, parent: str, path: Path) -> None:
     with _writing() as store:
         statement = "INSERT OR REPLACE INTO forks VALUES (?, ?, ?, datetime('now'))"
-        store.execute(statement, tuple(map(_key, (session, parent, str(path)))))
+        store.execute(statement, tuple(map(_storable, (session, parent, str(path)))))
 
 
 def parent_of(session: str) -> str | None:

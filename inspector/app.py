@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,7 +16,8 @@ from inspector.core.errors import InspectorError
 from inspector.core.session import Session
 from inspector.display import clean
 from inspector.preferences import Preferences
-from inspector.screens.session import OpenSession, SessionScreen
+from inspector.screens.planning import OpenSession, PlanningScreen
+from inspector.screens.session import SessionScreen
 from inspector.theme import DARK, LIGHT
 from inspector.widgets.row_list import RowList
 from inspector.widgets.timeline_pane import TimelinePane
@@ -98,6 +100,7 @@ class InspectorApp(App[None]):
 
         groups = {
             "Session": SessionScreen.BINDINGS,
+            "The plan": PlanningScreen.BINDINGS,
             "Timeline": TimelinePane.BINDINGS,
             "Lists": RowList.BINDINGS,
             "Anywhere": self.BINDINGS,
@@ -107,7 +110,8 @@ class InspectorApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """What the keys can do now, so that each action is declared once."""
         for node in () if isinstance(screen, ModalScreen) else (screen, self):
-            for binding in Binding.make_bindings(type(node).BINDINGS):
+            declared = (vars(kind).get("BINDINGS", ()) for kind in type(node).__mro__)
+            for binding in Binding.make_bindings(chain.from_iterable(declared)):
                 action = binding.action.partition("(")[0]
                 if (
                     binding.tooltip

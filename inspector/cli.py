@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from inspector.commands import edit, history, look, watch
+from inspector.commands import edit, history, look, pins, watch
 from inspector.commands.common import say
 from inspector.core.errors import InspectorError
 
@@ -20,7 +20,11 @@ COMMANDS = (
     history.why,
     history.timeline,
     edit.evict,
+    edit.edit,
     edit.compact,
+    pins.pin,
+    pins.recall,
+    pins.hook,
 )
 
 

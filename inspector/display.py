@@ -48,6 +48,7 @@ _MARKS = {
 _MARK_COLOURS = dict.fromkeys(("conflict", "damage", "failed", "override", "cut"), "danger")
 _MARK_COLOURS |= dict.fromkeys(("stale", "fall", "buried"), "warning")
 _MARK_COLOURS |= dict.fromkeys(("waste", "repeat", "large", "unused"), "accent")
+_MARK_COLOURS["pinned"] = "good"
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 

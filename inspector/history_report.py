@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -14,8 +13,8 @@ from inspector import display
 from inspector.core.clients.events import Cause
 from inspector.core.model import Finding, Json
 from inspector.core.tokens.ledger import spread
-from inspector.documents import Block, history
-from inspector.report import coloured
+from inspector.documents import history
+from inspector.terminal import coloured, lines_of
 
 if TYPE_CHECKING:
     from inspector.core.history.comparison import Comparison, Sized
@@ -26,8 +25,7 @@ if TYPE_CHECKING:
 
 Marked = Mapping[int, Sequence[Finding]]
 
-_BAR, _WIDTH, _MOST_HITS, _MOST_EVIDENCE = 36, 96, 10, 30
-_COLOURS = {"danger": "red", "warning": "yellow", "good": "green", "accent": "blue"}
+_BAR, _MOST_HITS, _MOST_EVIDENCE = 36, 10, 30
 
 
 def answer_as_json(answer: Answer) -> Json:
@@ -61,7 +59,7 @@ def _hit(hit: Hit) -> Json:
 def answer_as_text(answer: Answer) -> Iterator[str]:
     from inspector.documents import answers
 
-    yield from _lines(answers.about_answer(answer), _MOST_EVIDENCE)
+    yield from lines_of(answers.about_answer(answer), _MOST_EVIDENCE)
     others = [hit for hit in answer.hits[1:] if hit.match.is_copy]
     if others:
         yield click.style(f"\nOther copies: {len(others):,}", bold=True)
@@ -142,7 +140,7 @@ def timeline_as_text(timeline: Timeline, marked: Marked) -> Iterator[str]:
     waiting = list(reversed(timeline.losses))
     for point in (*timeline.points, None):
         while waiting and (point is None or waiting[-1].era.last < point.step.number):
-            yield from ("", *_lines(history.about_losses(waiting.pop()), None, "  │ "), "")
+            yield from ("", *lines_of(history.about_losses(waiting.pop()), None, "  │ "), "")
         if point:
             yield from _row(point, largest, marked.get(point.step.number, ()))
 
@@ -189,24 +187,4 @@ def comparison_as_json(comparison: Comparison) -> Json:
 
 
 def comparison_as_text(comparison: Comparison) -> Iterator[str]:
-    return _lines(history.about_comparison(comparison), None)
-
-
-def _lines(blocks: Iterable[Block], most: int | None, margin: str = "") -> Iterator[str]:
-    """`most` limits the lines of each block."""
-    for block in blocks:
-        lines = display.clean(block.text).split("\n")
-        shown = lines[:most] + (
-            [f"({len(lines) - most:,} more lines)"] if most and lines[most:] else []
-        )
-        for line in shown:
-            rows = (
-                [line]
-                if len(line) <= _WIDTH
-                else textwrap.wrap(line[:1_000], _WIDTH, subsequent_indent="  ")
-            )
-            look = _COLOURS.get(block.look)
-            for row in rows:
-                yield (
-                    margin + click.style(row, look, bold=block.look == "heading" or None)
-                ).rstrip()
+    return lines_of(history.about_comparison(comparison))

@@ -9,3 +9,4 @@ from inspector.core.settings import Settings
 class Preferences:
     settings: Settings = field(default_factory=Settings)
     judge: str | None = None  # a command
+    summarizer: str | None = None

@@ -1,17 +1,17 @@
 """The report, as data and as text."""
 
-import textwrap
 from collections.abc import Iterator
 
 import click
 
 from inspector import display
 from inspector.core.findings.review import Review
-from inspector.core.model import Finding, Item, Json, Section
+from inspector.core.model import Finding, Item, Json
 from inspector.core.session import Snapshot
 from inspector.core.text import one_line, plural
+from inspector.terminal import coloured, wrapped
 
-_BAR, _LARGEST, _WIDTH = 30, 10, 96
+_BAR, _LARGEST = 30, 10
 
 
 def as_json(snapshot: Snapshot, review: Review) -> Json:
@@ -37,6 +37,8 @@ def as_json(snapshot: Snapshot, review: Review) -> Json:
 def _finding(finding: Finding) -> Json:
     names = ("id", "kind", "topic", "severity", "items", "message", "fix", "tokens", "confidence")
     found = {name: getattr(finding, name) for name in names}
+    if finding.kind == "contradiction":
+        found["sides"] = [{"item": side.item, "text": side.text} for side in finding.evidence]
     return found | {"parts": list(map(_finding, finding.parts))} if finding.parts else found
 
 
@@ -82,20 +84,9 @@ def as_text(snapshot: Snapshot, review: Review, client_name: str) -> Iterator[st
         ids = " ".join(finding.items[:5])
         name = click.style(finding.kind, bold=True)
         yield f"  {finding.id} {name} ({finding.severity}{sure}){' in ' * bool(ids)}{ids}"
-        yield _wrapped(f"{finding.message} {finding.fix}", "    ")
+        yield from wrapped(f"{finding.message} {finding.fix}", "    ")
 
     yield click.style("\nWhat the file cannot tell", bold=True)
-    yield from (_wrapped(unknown, "  ") for unknown in (*context.unknowns, *review.notes))
+    yield from (row for said in (*context.unknowns, *review.notes) for row in wrapped(said, "  "))
     if context.skipped_lines:
         yield f"  {plural(context.skipped_lines, 'line')} could not be read."
-
-
-def coloured(text: str, section: Section) -> str:
-    red, green, blue = bytes.fromhex(display.SECTION_COLOURS[section][1:])
-    return click.style(text, fg=(red, green, blue))
-
-
-def _wrapped(text: str, indent: str) -> str:
-    return textwrap.fill(
-        display.clean_line(text), _WIDTH, initial_indent=indent, subsequent_indent=indent
-    )

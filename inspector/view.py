@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from inspector.core.editing.outcome import Outcome
+from inspector.core.editing.plan import Plan
 from inspector.core.findings.review import Review
-from inspector.core.model import Finding, Section
+from inspector.core.model import Finding, Item, Section
 from inspector.core.session import Snapshot
 from inspector.display import mark_of
 
@@ -15,6 +16,7 @@ class View:
     snapshot: Snapshot
     review: Review = field(default_factory=Review)
     outcome: Outcome | None = None
+    plan: Plan = field(default_factory=Plan)
     at: int | None = None  # the past call that is shown
 
     @cached_property
@@ -29,17 +31,13 @@ class View:
     def removed(self) -> frozenset[str]:
         return self.outcome.removed if self.outcome else frozenset()
 
-    def mark(self, item: str) -> str:
+    def mark(self, item: Item) -> str:
         """One word for what is most worth knowing about an item."""
-        if self.outcome and item in self.outcome.removed:
-            return (
-                "evict"
-                if item in self.outcome.plan.stubs
-                else "compact"
-                if self.outcome.plan.compaction
-                else "drop"
-            )
-        findings = self.findings_by_item.get(item)
+        if self.outcome and item.id in self.outcome.removed:
+            return self.outcome.fate_of(item.id)
+        if self.plan.is_pinned(item):
+            return "pinned"
+        findings = self.findings_by_item.get(item.id)
         return mark_of(findings[0]) if findings else ""
 
     @cached_property
@@ -52,11 +50,14 @@ class View:
             for item in finding.items
         }
         removed, tokens = self.removed, dict[tuple[Section, str], int]()
+        left = self.outcome.after.size_by_id if self.outcome else {}
         if stale or removed:
             for item, size in zip(
                 self.snapshot.context.items, self.snapshot.budget.sizes, strict=True
             ):
                 if item.id in removed or item.id in stale:
                     key = item.section, "leaving" if item.id in removed else "stale"
-                    tokens[key] = tokens.get(key, 0) + size
+                    tokens[key] = tokens.get(key, 0) + max(
+                        0, size - left.get(item.id, 0) * (item.id in removed)
+                    )
         return tokens

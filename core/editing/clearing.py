@@ -1,15 +1,18 @@
 """Acting on findings, and on a text that `why` has traced."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from inspector.core.editing import compaction
 from inspector.core.editing.operations import Workbench
 from inspector.core.editing.plan import Operation, Plan
 from inspector.core.editing.roles import Role
+from inspector.core.editing.summary import quote
 from inspector.core.errors import InspectorError
 from inspector.core.model import Finding, Item, Kind
 from inspector.core.trace.hits import Hit, Verdict
+from inspector.core.trace.why import Answer
 
 CLEARABLE = ("stale", "waste")
 
@@ -45,7 +48,9 @@ def _remedies(bench: Workbench, finding: Finding, item: Item) -> tuple[Operation
         return (Operation.REFRESH,)
     if role is Role.OPEN_ERROR or finding.topic == "date":
         return ()
-    return (Operation.REFRESH, Operation.EVICT) if finding.topic == "changed" else (Operation.EVICT,)
+    return (
+        (Operation.REFRESH, Operation.EVICT) if finding.topic == "changed" else (Operation.EVICT,)
+    )
 
 
 def worth_keeping(hit: Hit) -> str:
@@ -54,13 +59,35 @@ def worth_keeping(hit: Hit) -> str:
     return hit.text if is_fetched and 0 < len(hit.text) <= _LONGEST_WHOLE else hit.match.sentences
 
 
-def restore(plan: Plan, hit: Hit) -> Plan:
+def restore(plan: Plan, answer: Answer) -> Plan:
+    if answer.verdict is Verdict.NOT_FOUND:
+        raise InspectorError(answer.sentence)
+    return restore_hit(plan, answer.hits[0])
+
+
+def restore_hit(plan: Plan, hit: Hit) -> Plan:
     if hit.fate is Verdict.PRESENT:
         raise InspectorError("It is in the context already; pin it to keep it there.")
-    where = hit.where.replace("your prompt", "a prompt of mine")
-    return restore_text(plan, where, worth_keeping(hit))
-
-
-def restore_text(plan: Plan, where: str, text: str) -> Plan:
-    message = f"I am restoring this to your context, from {where}:\n\n{text}"
+    # Tool output must not come back with the user's authority.
+    if hit.is_users:
+        message = f"This is missing from your context, and still holds:\n\n{worth_keeping(hit)}"
+    else:
+        message = f"For reference only, from {hit.where}:\n\n```\n{worth_keeping(hit)}\n```"
     return plan if message in plan.restored else replace(plan, restored=(*plan.restored, message))
+
+
+def with_pins(plan: Plan, bench: Workbench, texts: Sequence[str]) -> Plan:
+    """What the plan did to a newly pinned item is taken back, also by its summary."""
+    if not texts or not all(texts):
+        raise InspectorError("Only text can be pinned.")
+    plan = replace(plan, pins=tuple(dict.fromkeys([*plan.pins, *texts])))
+    plan = plan.keeping(*(key for key in plan.stubs if plan.is_pinned(bench.items[key])))
+    replaced = [item.text for item in compaction.replaced_by(plan, bench)]
+    if plan.compaction:
+        lost = [
+            t for t in texts if t not in plan.compaction.summary and any(t in r for r in replaced)
+        ]
+        plan = plan.with_summary(
+            "\n".join([plan.compaction.summary, *(quote("pinned", t) for t in lost)])
+        )
+    return plan

@@ -78,7 +78,9 @@ class Fitting:
             forms.append(_Step(item, change, saving, self._worth[item.id] * share))
         # Each next form is the one that saves most cheaply, so an item's steps come in order.
         path = [_Step(item, (Operation.EVICT, ""), 0, 0.0)]
-        while smaller := [form for form in forms if form.saving > path[-1].saving + _SMALLEST_SAVING]:
+        while smaller := [
+            form for form in forms if form.saving > path[-1].saving + _SMALLEST_SAVING
+        ]:
             last = path[-1]
             path.append(min(smaller, key=lambda f: (f.harm - last.harm) / (f.saving - last.saving)))
         for before, form in pairwise(path):
@@ -92,7 +94,11 @@ class Fitting:
         for depth in sorted((depth for depth in depths if 0 < depth < rounds), reverse=True):
             with suppress(InspectorError):
                 plan = compaction.summary(self._plan, self._bench, replace(self._terms, keep=depth))
-                harms = (self._worth[i.id] for i in compaction.replaced_by(plan, self._bench) if self._is_lost(i))
+                harms = (
+                    self._worth[i.id]
+                    for i in compaction.replaced_by(plan, self._bench)
+                    if self._is_lost(i)
+                )
                 yield plan, depth, sum(harms)
 
     def _is_lost(self, item: Item) -> bool:
@@ -103,7 +109,9 @@ class Fitting:
         bench, gone = self._bench, {item.id for item in compaction.replaced_by(plan, self._bench)}
         saved = sum(self._sizes[key] for key in gone)
         saved -= bench.snapshot.count(plan.compaction.summary) if plan.compaction else 0
-        saved += sum(bench.saving(bench.items[k], t) for k, t in plan.stubs.items() if k not in gone)
+        saved += sum(
+            bench.saving(bench.items[k], t) for k, t in plan.stubs.items() if k not in gone
+        )
         # Thinking goes by itself from the first change on, and that is nearly always early.
         thinking = {k for k, i in bench.items.items() if i.kind is Kind.THINKING} - gone
         if plan.compaction:

@@ -1,10 +1,11 @@
 """A summary by the user's own model command, checked for what it left out."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from inspector.core.editing import anchors, compaction
+from inspector.core.editing import compaction
 from inspector.core.editing.operations import Workbench
+from inspector.core.editing.outcome import instructions_of, missing_from
 from inspector.core.editing.plan import Operation, Plan
 from inspector.core.editing.summary import changed_files
 from inspector.core.errors import InspectorError
@@ -51,12 +52,12 @@ def with_model_summary(
     if not summary:
         raise InspectorError("The summariser printed nothing.")
     wanted = [pin for pin in plan.pins if any(pin in item.text for item in items)]
-    wanted += anchors.instructions_of([item for item in items if item.id not in plan.stubs])
+    wanted += instructions_of([item for item in items if item.id not in plan.stubs])
     wanted += changed_files(items, bench.snapshot.context.folder)
-    if added := anchors.missing_from([summary], wanted):
+    if added := missing_from([summary], wanted):
         summary += "\n\n## Instructions and changed files that are not above\n"
         summary += "\n".join(f"- {text}" for text in added)
-    return Summarised(replace(plan, compaction=replace(plan.compaction, summary=summary)), tuple(added))
+    return Summarised(plan.with_summary(summary), tuple(added))
 
 
 def _shown(item: Item, text: str) -> str:

@@ -8,7 +8,7 @@ from inspector.core import marks, paths, reducers
 from inspector.core.editing.plan import Operation, Plan
 from inspector.core.editing.roles import Roles
 from inspector.core.errors import InspectorError
-from inspector.core.facts import FileEdit, FileRead, MemoryFile, Search
+from inspector.core.facts import FileEdit, FileRead, MemoryFile, Search, UserWords
 from inspector.core.model import Finding, Item, Kind, Section, facts_of
 from inspector.core.session import Snapshot
 from inspector.core.text import one_line, split_lines
@@ -44,7 +44,9 @@ class Workbench:
     def roles(self) -> Roles:
         return Roles(self.snapshot.context)
 
-    def apply(self, plan: Plan, operation: Operation, ids: Iterable[str], limit: int = LIMIT) -> Plan:
+    def apply(
+        self, plan: Plan, operation: Operation, ids: Iterable[str], limit: int = LIMIT
+    ) -> Plan:
         """Raises InspectorError, with the reason, if one of them does not allow it."""
         for identity in ids:
             item = self.item(identity)
@@ -60,7 +62,9 @@ class Workbench:
 
     def item(self, identity: str) -> Item:
         if identity not in self.items:
-            raise InspectorError(f"The context has no item {identity!r}; `report --json` lists them.")
+            raise InspectorError(
+                f"The context has no item {identity!r}; `report --json` lists them."
+            )
         return self.items[identity]
 
     def check_free(self, plan: Plan, item: Item) -> None:
@@ -91,7 +95,9 @@ class Workbench:
         if operation is Operation.EVICT:
             text = self._stub(item)
         elif body := self._reduced(operation, item, limit):
-            words = f"Reduced from {self.snapshot.size_by_id[item.id]:,} tokens to {_DONE[operation]}."
+            words = (
+                f"Reduced from {self.snapshot.size_by_id[item.id]:,} tokens to {_DONE[operation]}."
+            )
             text = f"{marks.mark(words, reference_of(item))}\n{body}"
         else:
             raise ObstacleError(_NOTHING[operation])
@@ -112,8 +118,12 @@ class Workbench:
         item = self.items.get(lost.item or "")
         text = plan.stubs.get(item.id, item.text) if item else ""
         if item is None or item.locked or lost.text not in text or item.section is Section.USER:
-            why = item and (item.locked or (item.section is Section.USER and "it is the current prompt"))
-            raise InspectorError(f"That side cannot be overruled: {why or 'it is not text in the context'}.")
+            why = item and (
+                item.locked or (item.section is Section.USER and "it is the current prompt")
+            )
+            raise InspectorError(
+                f"That side cannot be overruled: {why or 'it is not text in the context'}."
+            )
         words = f"Overruled by the user. What holds is: {one_line(won.text, 200)}"
         note = marks.mark(words, reference_of(item))
         return plan.changing({item.id: (Operation.SETTLE, text.replace(lost.text, note))})
@@ -154,7 +164,12 @@ class Workbench:
 
     def _refreshed(self, item: Item) -> str:
         for _, memory in facts_of([item], MemoryFile) if item.kind is Kind.MEMORY else ():
-            if memory.is_joined or memory.is_cut or len(item.facts) > 1 or memory.content not in item.text:
+            if (
+                memory.is_joined
+                or memory.is_cut
+                or len(item.facts) > 1
+                or memory.content not in item.text
+            ):
                 raise ObstacleError("the agent did not load it as one whole file")
             now = self._on_disk(memory.path).strip()
             if now == memory.content.strip():
@@ -163,7 +178,10 @@ class Workbench:
         read = _only_read(item)
         lines = split_lines(self._on_disk(read.path))
         start = 0 if read.whole else _start_of(read, lines)
-        shown = (line[: read.line_limit] for line in lines[start:][: None if read.whole else len(read.lines)])
+        shown = (
+            line[: read.line_limit]
+            for line in lines[start:][: None if read.whole else len(read.lines)]
+        )
         fresh = replace(read, lines=tuple(shown), first_line=start + 1)
         if fresh.lines == read.lines:
             raise ObstacleError("it is up to date")
@@ -184,6 +202,16 @@ class Workbench:
 
 def reference_of(item: Item) -> str:
     return marks.reference_to(item.label, item.text)
+
+
+def pin_for(item: Item) -> str:
+    """Without the client's framing, which differs from one request to the next."""
+    inner = (
+        fact.text if isinstance(fact, UserWords) else fact.content
+        for fact in item.facts
+        if isinstance(fact, UserWords | MemoryFile)
+    )
+    return next((text for text in inner if text in item.text), item.text).strip()
 
 
 def _only_read(item: Item) -> FileRead:

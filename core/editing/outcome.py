@@ -1,15 +1,19 @@
 """What a plan would do, worked out with the same code that shows the real context."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from inspector.core.editing.plan import Plan
-from inspector.core.model import Context, Usage
+from inspector.core import language
+from inspector.core.editing.plan import Operation, Plan
+from inspector.core.facts import UserWords
+from inspector.core.model import Context, Item, Kind, Usage, facts_of
 from inspector.core.session import Snapshot, measure
 from inspector.core.tokens.ledger import Ledger
 from inspector.core.tokens.prices import cost
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     plan: Plan
     before: Snapshot
@@ -25,6 +29,39 @@ class Outcome:
     @property
     def recached(self) -> int:
         return max(0, self.after.budget.total - self.cached)
+
+    @cached_property
+    def lost_instructions(self) -> list[str]:
+        """One that the user has overruled is not lost."""
+        settled = {key for key, how in self.plan.operations.items() if how is Operation.SETTLE}
+        gone = self.removed - settled
+        going = [item for item in self.before.context.items if item.id in gone]
+        staying = (i.text for i in self.after.context.items if i.kind is not Kind.THINKING)
+        return missing_from(staying, instructions_of(going))
+
+    def changes(self) -> list[tuple[Item, str, int]]:
+        """What is done to each item, and the tokens that it saves, the largest first."""
+        was, now, found = self.before.size_by_id, self.after.size_by_id, []
+        for item in (item for item in self.before.context.items if item.id in self.removed):
+            found.append((item, self.fate_of(item.id), was[item.id] - now.get(item.id, 0)))
+        return sorted(found, key=lambda change: -change[2])
+
+    def fate_of(self, item: str) -> str:
+        if item in self.after.size_by_id and item in self.plan.operations:
+            return self.plan.operations[item]
+        return "compact" if self.plan.compaction else self.plan.operations.get(item, "drop")
+
+
+def instructions_of(items: Sequence[Item]) -> list[str]:
+    texts = [words.text for _, words in facts_of(items, UserWords)]
+    texts += [item.text for item in items if item.kind is Kind.SUMMARY]
+    sentences = (sentence for text in texts for sentence in language.prose_in(text))
+    return list(dict.fromkeys(filter(language.is_instruction, sentences)))
+
+
+def missing_from(texts: Iterable[str], wanted: Sequence[str]) -> list[str]:
+    there = language.squeezed("\n".join(texts)) if wanted else ""
+    return [text for text in wanted if language.squeezed(text) not in there]
 
 
 def outcome_of(plan: Plan, before: Snapshot) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from inspector.core.errors import InspectorError
 from inspector.core.model import Context, Item
 
 
@@ -48,6 +49,17 @@ class Plan:
             stubs={key: text for key, text in self.stubs.items() if key not in items},
             operations={key: how for key, how in self.operations.items() if key not in items},
         )
+
+    def with_summary(self, summary: str) -> "Plan":
+        if self.compaction is None or not summary.strip():
+            raise InspectorError("A summary cannot be empty.")
+        return replace(self, compaction=replace(self.compaction, summary=summary.strip()))
+
+    @property
+    def is_for_size(self) -> bool:
+        """Whether its only point is to make the context smaller."""
+        correcting = {Operation.REFRESH, Operation.SETTLE}.intersection(self.operations.values())
+        return not (correcting or self.restored)
 
     def is_pinned(self, item: Item) -> bool:
         return any(pin in item.text for pin in self.pins)

@@ -108,7 +108,8 @@ class Roles:
         later = (new for other, new in self._reads[read.path] if self.places[other.id] > place)
         edits = self._edits.get(read.path)
         if any(new.whole or lines <= set(new.lines) for new in later) or any(
-            isinstance(edit, FileWrite) and edit.content for edit in self.later_edits(item, read.path)
+            isinstance(edit, FileWrite) and edit.content
+            for edit in self.later_edits(item, read.path)
         ):
             return Role.SUPERSEDED
         if edits and self.age(edits[-1][0]) < _IN_HAND:

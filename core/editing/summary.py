@@ -99,8 +99,9 @@ class Summariser:
         for item in _conclusions(items):
             if self.roles.age(item) >= recent:
                 yield Part.CONCLUSIONS, f"- {one_line(self._text(item), _CONCLUSION_LENGTH)}"
-        for kind in (Proposal, TodoList):
-            yield from ((Part.PLAN, fact.text) for _, fact in list(facts_of(items, kind))[-1:])
+        facts = (fact for item in items for fact in item.facts)
+        plans = {type(fact): fact.text for fact in facts if isinstance(fact, Proposal | TodoList)}
+        yield from ((Part.PLAN, text) for text in plans.values())
         changed = changed_files(items, self.project)
         read = (paths.shorten(fact.path, self.project) for _, fact in facts_of(items, FileRead))
         yield from ((Part.CHANGED, f"- {name}") for name in changed)
@@ -111,19 +112,23 @@ class Summariser:
     def _of_words(self, item: Item) -> Iterator[tuple[Part, str]]:
         text, is_settled = self._text(item), self.plan.operations.get(item.id) is Operation.SETTLE
         said = [text if is_settled else words.text for _, words in facts_of([item], UserWords)]
-        yield from ((Part.WORDS, _quote("user", _without_pasted(words))) for words in said)
+        yield from ((Part.WORDS, quote("user", _without_pasted(words))) for words in said)
         for pin in self.plan.pins:
             if pin in item.text and not any(pin in _without_pasted(words) for words in said):
-                yield Part.PINS, _quote("pinned", pin)
+                yield Part.PINS, quote("pinned", pin)
         if item.kind is Kind.SUMMARY:
             for tag, quoted in _QUOTED.findall(text):
-                yield Part.WORDS if tag == "user" else Part.PINS, _quote(tag, quoted)
+                yield Part.WORDS if tag == "user" else Part.PINS, quote(tag, quoted)
             rest = _QUOTED.sub("", text.replace(INTRODUCTION, ""))
             for line in filter(str.strip, rest.split("\n")):
                 # Instructions from before an agent's own compaction live on only in its summary.
                 is_rule = not text.startswith(INTRODUCTION) and language.instructions_in(line)
                 if not line.startswith("## "):
-                    yield (Part.WORDS, _quote("user", line.strip())) if is_rule else (Part.EARLIER, line)
+                    yield (
+                        (Part.WORDS, quote("user", line.strip()))
+                        if is_rule
+                        else (Part.EARLIER, line)
+                    )
 
     def _text(self, item: Item) -> str:
         return self.plan.stubs.get(item.id, item.text)
@@ -134,7 +139,7 @@ def changed_files(items: Sequence[Item], project: str) -> list[str]:
     return list(dict.fromkeys(paths.shorten(change.path, project) for change in changes))
 
 
-def _quote(tag: str, text: str) -> str:
+def quote(tag: str, text: str) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
@@ -145,7 +150,9 @@ def _without_pasted(words: str) -> str:
     start, end = words[: language.LONGEST_PROMPT], words[-_PASTED_END:]
     found = filter(language.is_instruction, language.prose_in(words))
     rules = [rule for rule in dict.fromkeys(found) if rule not in start and rule not in end]
-    return "\n".join([start, "[… pasted text left out, apart from these lines …]", *rules, "[…]", end])
+    return "\n".join(
+        [start, "[… pasted text left out, apart from these lines …]", *rules, "[…]", end]
+    )
 
 
 def _conclusions(items: Sequence[Item]) -> list[Item]:

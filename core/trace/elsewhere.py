@@ -29,6 +29,7 @@ def in_queue(chronicle: Chronicle, matcher: Matcher, sent: Sequence[Hit]) -> Ite
                 "You typed it while the agent was busy, and it has not left the queue.",
                 "Send it again.",
                 time=queued.time,
+                is_users=True,
             )
 
 

@@ -38,6 +38,7 @@ class Hit:
     time: datetime | None = None  # when it was last of any account
     successor: str = ""  # the summary or placeholder that took its place
     text: str = ""  # the whole that it is part of
+    is_users: bool = False  # typed by the user, or in a memory file
 
 
 _PLACES = {

@@ -16,19 +16,19 @@ from inspector.core.trace.hits import Hit, Verdict, place_of
 from inspector.core.trace.matching import Match, Matcher
 
 _AGREES = re.compile(r"\W*(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|y)\b|\W*(?:可以|好|行)", re.I)
-_RESTATE = "Say it again in your next prompt"
-_CLEARED = Verdict.CLEARED, "it was replaced by a placeholder", "Run the tool again."
+_RESTATE = "Restore it, or say it again in your next prompt"
+_CLEARED = Verdict.CLEARED, "it was replaced by a placeholder", "Restore it, or run the tool again."
 _DEPARTURES = {
     Cause.COMPACTION: (
         Verdict.COMPACTED,
         "a compaction dropped it",
-        f"{_RESTATE}. To outlast compactions, a rule belongs in a memory file.",
+        "Restore it, and pin it against the next one. A lasting rule belongs in a memory file.",
     ),
     Cause.REWIND: (Verdict.OTHER_BRANCH, "a rewind left it on another branch", f"{_RESTATE}."),
     Cause.BROKEN_LINK: (
         Verdict.OTHER_BRANCH,
         "a record with a missing parent cut off all before it",
-        f"{_RESTATE}, or resume a copy of the file from before the damage.",
+        f"{_RESTATE}. A copy of the file from before the damage has it all.",
     ),
     Cause.EDIT: (Verdict.CLEARED, "the client rewrote the history without it", f"{_RESTATE}."),
     Cause.OTHER_THREAD: (
@@ -80,7 +80,12 @@ class Lifelines:
                 first = next((number for start, number in starts if start > place), era.last + 1)
                 entered = known.entered if known else first
                 hit = Hit(Verdict.PRESENT, match, place_of(item), item=item, entered=entered)
-                self._alive[item.text] = replace(hit, time=item.time, text=item.text)
+                self._alive[item.text] = replace(
+                    hit,
+                    time=item.time,
+                    text=item.text,
+                    is_users=item.kind in (Kind.PROMPT, Kind.MEMORY),
+                )
             for hit in () if match and match.is_exact else self._withheld(item):
                 self._gone[item.id, hit.fate] = hit
         for text, hit in before.items():
@@ -152,7 +157,7 @@ def _departed(hit: Hit, left: int, departure: Break, after: Context) -> Hit:
         what += ", which may or may not keep it"
         remedy = f"{_RESTATE}, to be sure."
     elif fate is Verdict.COMPACTED and hit.item.kind is Kind.RESULT:
-        remedy = "Have the agent fetch it again, or paste it into your next prompt."
+        remedy = "Restore it, or have the agent fetch it again."
     return replace(
         hit,
         fate=fate,

@@ -51,7 +51,15 @@ def _of_memory(
     line = (file.text or "").count("\n", 0, match.start) + 1
 
     def hit(fate: Verdict, account: str, remedy: str, item: Item | None = None) -> Hit:
-        return Hit(fate, match, name, f"It is on line {line} of {name}{account}.", remedy, item)
+        return Hit(
+            fate,
+            match,
+            name,
+            f"It is on line {line} of {name}{account}.",
+            remedy,
+            item,
+            is_users=True,
+        )
 
     unstored = ", but this client does not record the memory that it loads"
     for item, memory in copies:

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from inspector.commands.common import at_option, judge_option, session_options
+from inspector.core.settings import load_settings
+from inspector.preferences import Preferences
 
 
 @click.command("open")
@@ -12,13 +14,19 @@ from inspector.commands.common import at_option, judge_option, session_options
 @session_options
 @at_option
 @judge_option
+@click.option("--summarizer", metavar="COMMAND", help="A model command that can write summaries.")
 def open_app(
-    session: str | None, project: Path | None, window: int | None, at: int | None, judge: str | None
+    session: str | None,
+    project: Path | None,
+    window: int | None,
+    at: int | None,
+    judge: str | None,
+    summarizer: str | None,
 ) -> None:
     """Watch a session in the app (the default)."""
     from inspector.launch import open_session
 
-    open_session(session, project, window, at, judge)
+    open_session(session, project, window, at, Preferences(load_settings(), judge, summarizer))
 
 
 @click.command()

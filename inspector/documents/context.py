@@ -38,14 +38,12 @@ def about_item(
     if has_subagent:
         blocks.append(Block("Press Enter to open this subagent's own context.", "accent"))
     if view.outcome and item.id in view.removed:
-        stub = view.outcome.plan.stubs.get(item.id)
+        stub = item.id in view.outcome.after.size_by_id and view.outcome.plan.stubs.get(item.id)
         blocks += [
             GAP,
-            Block(
-                f"The plan replaces this with: {stub}" if stub else "The plan removes this.",
-                "keyword",
-            ),
+            Block(f"The plan {'replaces this with:' if stub else 'removes this.'}", "keyword"),
         ]
+        blocks += [Block(stub, "log"), GAP, Block("It is now", "heading")] if stub else []
     findings = view.findings_by_item.get(item.id, [])
     for finding in findings:
         blocks += [GAP, *about_finding(finding, item.id)]

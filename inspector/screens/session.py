@@ -1,25 +1,18 @@
-"""The main screen. It wires the monitor and the plan to the panes, which own their own state."""
+"""The main screen. It wires the monitor and the past to the panes, which own their own state."""
 
 import asyncio
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
 from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
 from inspector.core.clients.base import Overview
-from inspector.core.editing import compaction, eviction
-from inspector.core.editing.outcome import Outcome, outcome_of
-from inspector.core.editing.plan import Plan
 from inspector.core.errors import InspectorError
 from inspector.core.findings.judgement import Judgement
 from inspector.core.findings.review import Review, Reviewer
@@ -30,9 +23,9 @@ from inspector.core.monitor import Monitor, Trouble, Update
 from inspector.core.session import Session, Snapshot
 from inspector.core.store import set_dismissed
 from inspector.core.text import plural
-from inspector.display import SECTION_NAMES, clean
+from inspector.display import SECTION_NAMES
 from inspector.preferences import Preferences
-from inspector.screens.planning import Planning
+from inspector.screens.planning import OpenSession, PlanningScreen
 from inspector.view import View
 from inspector.widgets.budget_bar import BudgetBar, SectionChosen
 from inspector.widgets.call_chart import CallChosen
@@ -41,7 +34,6 @@ from inspector.widgets.findings_pane import FindingsPane
 from inspector.widgets.headline import Headline
 from inspector.widgets.item_list import ORDERS
 from inspector.widgets.legend import Legend
-from inspector.widgets.plan_line import PlanLine
 from inspector.widgets.request_pane import RequestPane
 from inspector.widgets.tab_line import TabLine
 from inspector.widgets.timeline_pane import TimelinePane
@@ -57,25 +49,17 @@ _TABS = {
 
 
 @dataclass
-class OpenSession(Message):
-    source: Source
-    subagent: str | None = None
-
-
-@dataclass
 class _Updated(Message):
     update: Update
 
 
-class SessionScreen(Screen[None]):
+class SessionScreen(PlanningScreen):
     AUTO_FOCUS = "ItemList"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "evict", "evict", tooltip="Evict this item, or keep it after all"),
-        Binding("c", "compact", "compact", tooltip="Compact all but the last three rounds"),
-        Binding("u", "undo", "undo", tooltip="Undo the last change to the plan"),
-        Binding("a", "apply", "apply", tooltip="Apply the plan: write a fork to resume"),
-        Binding("s", "sort", "sort", tooltip="Sort in request order, by size or by section"),
-        Binding("f", "filter", "filter", tooltip="Show only the next section"),
+        Binding(
+            "s", "sort", "sort", show=False, tooltip="Sort in request order, by size or by section"
+        ),
+        Binding("f", "filter", "filter", show=False, tooltip="Show only the next section"),
         Binding("v", "mode", "view", tooltip="View the request readable, as JSON or as a diff"),
         Binding("m", "draft", "message", tooltip="Type a draft message into the request"),
         Binding("z", "zoom", "zoom", show=False, tooltip="Zoom the bar to what is in use"),
@@ -109,11 +93,9 @@ class SessionScreen(Screen[None]):
         subagent: str | None = None,
         at: int | None = None,
     ) -> None:
-        super().__init__()
-        self.session = session
-        self.view = self._present = View(session.snapshot(rough=True))
+        super().__init__(session, preferences)
+        self.view = self.present = View(session.snapshot(rough=True), plan=self.plan)
         self._is_subagent = subagent is not None
-        self._planning = Planning()
         self._successor: Source | None = None
         self._chronicle: Chronicle | None = None
         self._at = at  # the call that the user has gone to, which may not be on screen yet
@@ -126,7 +108,7 @@ class SessionScreen(Screen[None]):
         self._monitor = Monitor(session, reviewer, lambda new: self.post_message(_Updated(new)))
         self.headline = Headline(self.view, session.client.name, subagent)
         self.bar, self.legend = BudgetBar(self.view), Legend(self.view)
-        self.tabs, self.plan_line = TabLine(dict(_TABS), "tabs"), PlanLine()
+        self.tabs = TabLine(dict(_TABS), "tabs")
         self.context, self.findings = ContextPane(self.view), FindingsPane()
         self.request, self.timeline = RequestPane(self.view), TimelinePane(session)
         self.why = WhyPane(session, lambda: self.view)
@@ -147,8 +129,8 @@ class SessionScreen(Screen[None]):
         self._monitor.stop()
         self._has_closed.set()
 
-    def _update(self, present: View) -> None:
-        self._present = present
+    def show_present(self, present: View) -> None:
+        self.present = present
         self._show(self.view if self.view.at else present)
 
     def _show(self, view: View) -> None:
@@ -157,12 +139,15 @@ class SessionScreen(Screen[None]):
         self.legend.show(view, self.bar.chosen)
         count = len(view.review.findings)
         self.tabs.titles["findings"] = _TABS["findings"] + (f" ({count})" if count else "")
-        self.plan_line.outcome, self.plan_line.display = view.outcome, view.outcome is not None
+        self.plan_line.outcome, self.plan_line.display = (
+            view.outcome,
+            bool(view.outcome or self.plan_line.is_busy),
+        )
         pane = self._panes[self.tabs.active]
         if isinstance(pane, ContextPane | FindingsPane | RequestPane):
             pane.show(view)
         elif pane is self.timeline:
-            self.timeline.show(self._chronicle, self._present, self._at)
+            self.timeline.show(self._chronicle, self.present, self._at)
         for widget in (self.headline, self.bar, self.tabs, self.plan_line):
             widget.refresh()
 
@@ -170,11 +155,11 @@ class SessionScreen(Screen[None]):
     def _take_update(self, event: _Updated) -> None:
         match event.update:
             case Snapshot() as snapshot:
-                self._update(replace(self._present, snapshot=snapshot))
-                if self._planning.plan:
-                    self._work_out_plan()
-            case Review() as review if review != self._present.review:
-                self._update(replace(self._present, review=review))
+                self.show_present(replace(self.present, snapshot=snapshot))
+                if self.plan:
+                    self.work_out_plan()
+            case Review() as review if review != self.present.review:
+                self.show_present(replace(self.present, review=review))
             case Chronicle() as chronicle:
                 self._chronicle = self.headline.chronicle = chronicle
                 if self._at or self.tabs.active == "timeline":
@@ -182,32 +167,18 @@ class SessionScreen(Screen[None]):
             case Trouble(message):
                 self.headline.trouble = message
                 if message:
-                    self._warn(f"{message} This is the session as it last stood.")
+                    self.warn(f"{message} This is the session as it last stood.")
             case Overview() as successor if not self._is_subagent:
                 self._successor, self.headline.is_cleared = successor.source, True
                 self.notify("A new session began in this folder. Press n to open it.")
                 self.refresh_bindings()
         self.headline.refresh()
 
-    def _warn(self, message: str) -> None:
-        self.notify(clean(message), severity="warning", markup=False)
-
-    @cached_property
-    def _is_editable(self) -> bool:
-        try:
-            return bool(self._present.snapshot.context.conversation.editor())
-        except InspectorError:
-            return False
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        tab, can_edit = self.tabs.active, not self.view.at and self._is_editable
-        return {
-            "evict": tab in ("context", "findings") and can_edit,
-            "compact": can_edit,
-            "undo": can_edit and self._planning.can_undo,
+        tab = self.tabs.active
+        return super().check_action(action, parameters) and {
             "dismiss_finding": tab == "findings" and not self.view.at,
             "judge": self._judgement is not None and not self.view.at,
-            "apply": self.view.outcome is not None,
             "sort": tab == "context",
             "filter": tab == "context",
             "mode": tab == "request",
@@ -240,7 +211,7 @@ class SessionScreen(Screen[None]):
 
     def _go_to(self, number: int | None, item: str | None = None) -> None:
         self._at, self._wanted_item = number, item
-        self._show(self.view if number else self._present)
+        self._show(self.view if number else self.present)
         self._travel()
 
     @work(group="past")
@@ -251,9 +222,9 @@ class SessionScreen(Screen[None]):
                 try:
                     view = await asyncio.to_thread(self._view_at, self._chronicle, self._at)
                 except InspectorError as error:
-                    self._warn(str(error))
+                    self.warn(str(error))
                     self._at = None
-                self._show(view if self._at else self._present)
+                self._show(view if self._at else self.present)
             if (item := self._wanted_item) and self._at == self.view.at:
                 self._wanted_item = None
                 await self._select(item)
@@ -269,19 +240,19 @@ class SessionScreen(Screen[None]):
             try:
                 set_dismissed(self.view.snapshot.context.folder, parts, not row.is_dismissed)
             except InspectorError as error:
-                self._warn(str(error))
+                self.warn(str(error))
             self._monitor.review_again()
 
     @work(group="judge")
     async def action_judge(self) -> None:
         assert self._judgement
         self.notify("Asking the judge…")
-        arguments = self._present.snapshot.context, self.session.new_workspace(), self._has_closed
+        arguments = self.present.snapshot.context, self.session.new_workspace(), self._has_closed
         try:
             count = await asyncio.to_thread(self._judgement.rule, *arguments)
             self.notify(f"The judge confirmed {plural(count, 'contradiction')}.")
         except InspectorError as error:
-            self._warn(str(error))
+            self.warn(str(error))
         self._monitor.review_again()
 
     async def on_section_chosen(self, event: SectionChosen) -> None:
@@ -336,60 +307,3 @@ class SessionScreen(Screen[None]):
             self._go_to(None)
         elif self._is_subagent:
             self.app.pop_screen()
-
-    def action_evict(self) -> None:
-        if self.tabs.active == "findings":
-            finding = self.findings.row and self.findings.row.finding
-            if finding and not (finding.items and finding.kind in ("stale", "waste")):
-                self._warn("Press Enter and choose what to evict.")
-            elif finding:
-                self._change(lambda plan, now: eviction.evict(plan, now, list(finding.items)))
-        elif (item := self.context.item) is None:
-            self._warn("Only what is in the file can be evicted.")
-        elif item.id in self._planning.plan.stubs:
-            self._change(lambda plan, _: eviction.keep(plan, item.id))
-        elif item.id in self.view.removed:
-            self._warn("The plan already removes this.")
-        else:
-            self._change(lambda plan, now: eviction.evict(plan, now, [item.id]))
-
-    def action_compact(self) -> None:
-        self._change(compaction.compact)
-
-    def action_undo(self) -> None:
-        self._planning.undo()
-        self._work_out_plan()
-
-    def _change(self, change: Callable[[Plan, Snapshot], Plan]) -> None:
-        try:
-            if self._planning.change(change, self._present.snapshot):
-                self._work_out_plan()
-        except InspectorError as error:
-            self._warn(str(error))
-
-    @work(exclusive=True, group="plan")
-    async def _work_out_plan(self) -> None:
-        if self._planning.catch_up(self._present.snapshot):
-            self._warn("The session moved on, so part of the plan no longer applies.")
-        outcome, self.plan_line.price = await self._planning.work_out(self._present.snapshot)
-        self._update(replace(self._present, outcome=outcome))
-        self.refresh_bindings()
-
-    def action_apply(self) -> None:
-        from inspector.screens.apply import ApplyScreen
-
-        def current() -> Outcome:
-            """The session can grow while the dialog is open, and the fork must not miss that."""
-            snapshot = self._present.snapshot
-            if self._planning.plan.within(snapshot.context) != plan:
-                raise InspectorError("The session moved on; look at the plan again.")
-            return outcome_of(plan, snapshot)
-
-        def done(fork: Path | None) -> None:
-            if fork:
-                self.post_message(OpenSession(Source(fork)))
-
-        if outcome := self.view.outcome:
-            plan = outcome.plan
-            dialog = ApplyScreen(outcome, self.plan_line.price, current, self.session.project)
-            self.app.push_screen(dialog, done)

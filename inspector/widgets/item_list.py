@@ -27,6 +27,7 @@ class ItemList(RowList):
         self.view = view
         self.order = ORDERS[0]
         self.section: Section | None = None
+        self.selected: dict[str, None] = {}  # ids, in the order in which they were chosen
         self.is_following = True
         self.unseen = 0  # items that came while it was not following
         self.empty_text = "Nothing here yet."
@@ -64,6 +65,13 @@ class ItemList(RowList):
         self.show_as(self.order, None)
         self.move_to(self._row_of(item_id, self.cursor))
         self.call_after_refresh(self.reveal_cursor)  # it may have been hidden until now
+
+    def toggle_selected(self) -> None:
+        if self.place is not None and self.place != UNLOGGED:
+            identity = self.item_at(self.place).id
+            if self.selected.pop(identity, True):
+                self.selected[identity] = None
+            self.move_to(self.cursor + 1)
 
     def _row_of(self, item_id: str | None, otherwise: int) -> int:
         rows = (row for row, place in enumerate(self._places) if self.item_at(place).id == item_id)
@@ -109,7 +117,7 @@ class ItemList(RowList):
     def row_text(self, row: int, width: int) -> Text:
         palette, place = palette_of(self), self._places[row]
         item, size = self.item_at(place), self._size_at(place)
-        mark = self.view.mark(item.id) or _own_mark(item)
+        mark = self.view.mark(item) or _own_mark(item)
         is_leaving = item.id in self.view.removed
         measured = place == UNLOGGED or self.view.snapshot.budget.measured[place]
         colour = "keyword" if is_leaving else colour_of(mark)
@@ -122,8 +130,9 @@ class ItemList(RowList):
             bar = gauge(ceil(min(1, size / self._largest) * _GAUGE * 8))
             right.append(bar.ljust(_GAUGE + 1), palette.sections[item.section])
         kind = "" if place == UNLOGGED else _KINDS.get(item.kind, item.kind.value)
-        left = Text.assemble(swatch(self, item.section), (f" {kind:<7}", palette.muted))
-        if is_leaving:
+        sign = Text("✓", palette.accent) if item.id in self.selected else swatch(self, item.section)
+        left = Text.assemble(sign, (f" {kind:<7}", palette.muted))
+        if is_leaving and mark in ("evict", "compact", "drop"):
             look = f"strike {palette.muted}"
         elif item.kind in (Kind.CALL, Kind.THINKING, Kind.NOTICE, Kind.TOOL):
             look = palette.muted

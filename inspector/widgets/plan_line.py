@@ -6,25 +6,20 @@ from textual.widget import Widget
 
 from inspector.core.editing.outcome import Outcome
 from inspector.core.text import abbreviate, plural
+from inspector.documents.plans import Price, cache_cost
 from inspector.theme import palette_of
 from inspector.widgets.lines import as_many_as_fit, strip_of
 
 
-def cache_cost(outcome: Outcome, price: tuple[float, int] | None) -> list[str]:
-    once = f"re-caches {abbreviate(outcome.recached)} once"
-    if price is None:
-        return [once]
-    return [f"{once} (${price[0]:.2f})", f"repaid after {plural(price[1], 'call')}"]
-
-
 class PlanLine(Widget):
     outcome: Outcome | None = None
-    price: tuple[float, int] | None = None
+    price: Price = None
+    is_busy = False
 
     def render_line(self, y: int) -> Strip:
         palette, outcome, width = palette_of(self), self.outcome, self.size.width
-        if outcome is None:
-            return Strip.blank(width, self.rich_style)
+        if outcome is None or self.is_busy:
+            return strip_of(self, Text("Working out the plan…", palette.muted), width)
         before, after = (abbreviate(side.budget.total) for side in (outcome.before, outcome.after))
         start = Text.assemble(
             (" Plan ", f"bold reverse {palette.keyword}"),

@@ -52,6 +52,10 @@ class WhyPane(Vertical):
         self.answer: Answer | None = None
         self._session, self._view = session, view
 
+    @property
+    def hit(self) -> Hit | None:
+        return self.hits.hits[self.hits.cursor] if self.hits.display and self.hits.count else None
+
     def compose(self) -> ComposeResult:
         self.hits.display = False
         yield from (self.question, self.text, self.hits)
@@ -112,6 +116,7 @@ class WhyPane(Vertical):
         self.hits.move_to(0)
         if self.question.has_focus:
             (self.hits if self.hits.display else self.text).focus()
+        self.refresh_bindings()
 
     def on_row_list_opened(self) -> None:
         hit = self.hits.hits[self.hits.cursor]
