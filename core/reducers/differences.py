@@ -8,18 +8,20 @@ from inspector.core.reducers.lines import gap, if_smaller, plain_lines, status_l
 _SPAN = r"(?:\d{1,4}m ?)?\d{1,9}+(?:\.\d{1,9}+)? ?(?:[mµn]?s|secs?|seconds?|m|min)\b"
 # A bare "5s" may be a setting, so a span counts only where tools report how long they took.
 _VOLATILE = re.compile(
-    rf"(?:\b(?:in|took|after|[Tt]ime:?|[Ee]lapsed:?|real|user|sys)\s{{1,12}}+){_SPAN}"
-    rf"| ?[(\[]{_SPAN}[)\]]|(?<![:=])[ \t]{_SPAN}$|\t\(cached\)$"
+    rf"(?:\b(?:in|took|[Tt]ime:?|[Ee]lapsed:?|real|user|sys)\s{{1,12}}+){_SPAN}"
+    rf"| ?[(\[]{_SPAN}[)\]]|(?<![:=])[ \t](?=\d{{1,9}}+(?:\.|ms)){_SPAN}$|\t\(cached\)$|~{_SPAN}"
     r"|(?:\d{4}[-/]\d\d[-/]\d\d[T ])?(?<![\d:])\d\d?[:_]\d\d[:_]\d\d(?![\d:])"
     r"(?:[.,_]\d{1,9}+)?(?:Z|[+-]\d\d:?\d\d)?"
-    r"|(?<= at )0x[\da-f]{6,16}+|={4,}+|(?<=' )\(\d{1,9}+\)(?= panicked)"
+    r"|(?<= at )0x[\da-f]{6,16}+|={4,}+|\[[ \d]{3}%\]|(?<=' )\(\d{1,9}+\)(?= panicked)"
 )
 _VOLATILE_LINE = re.compile(
     r"(?:Chunk ID|Original token count|Process Group PGID): |\[result-id: | *+Duration:? ++\d"
     r"|Time: ++\d"
 )
 # Where a time is the very thing that is being compared or changed.
-_LITERAL_LINE = re.compile(r"[-+](?![-+]{2})|.{0,80}?(?i:assert|expected|received|\bwant|\bgot\b)")
+_LITERAL_LINE = re.compile(
+    r"[-+](?![-+]{2})|E   |(?!\s*+[✓✕×]).{0,80}?\b(?i:assert\w*+|expected|received|want|got)[: ]"
+)
 _ADDRESS = re.compile(r" at 0x[\da-f]{6,16}+")
 _MOST_COMPARED = 20_000  # lines; the comparison takes memory by the square of this
 _MOST_REMOVED = 8  # lines of one stretch; the model has read them already
@@ -34,7 +36,9 @@ def difference(text: str, previous: str) -> str | None:
     rows, done = [], 0
     status = status_lines(new)
     for removed, added in changes:
-        rows += _unchanged(new, range(done, added.start), [*status, added.start - 1])
+        same = range(done, added.start)
+        lead = next(([at] for at in reversed(same) if new[at].strip()), [])
+        rows += _unchanged(new, same, status + lead)
         rows += [f"- {old[at]}" for at in removed[:_MOST_REMOVED]]
         if len(removed) > _MOST_REMOVED:
             rows.append(f"- {gap(len(removed) - _MOST_REMOVED)}")

@@ -7,7 +7,8 @@ from functools import partial
 
 from inspector.core.reducers.failures import Failure, Log
 from inspector.core.reducers.fitting import Selection, fit
-from inspector.core.reducers.lines import STATUS, gap, if_smaller, plain_lines, status_lines
+from inspector.core.reducers.frames import is_in_library
+from inspector.core.reducers.lines import EXIT, PROBED, gap, if_smaller, plain_lines, status_lines
 from inspector.core.reducers.searches import search_draft
 from inspector.core.shell import is_retrieval
 from inspector.core.tokens.counter import Counter
@@ -17,9 +18,13 @@ _CONTRAST = re.compile(
 )
 _VERDICT = re.compile(r"E   |\s*+[\w.]{0,80}(?:Error|Exception)\b|panic: ")
 _PARTICULARS = re.compile(r"^\s*+[^\s:(]++[:(]\d++|0x[\da-f]++|\d++")
+_ALARM = re.compile(
+    r"(?i)(?<!\b0 )(?<!\bno )(?<![\w/.-])(?:fail(?:ed|ures?)?|errors?)(?![\w/.-]\w)\b"
+)
 _MOST_MESSAGES = 40
 _MOST_FRAMES = 6
-_LAST_WORDS = 12  # lines
+_MOST_ALARMS = 6
+_LAST_WORDS = 15  # lines
 _NOTES_LENGTH = 60
 
 
@@ -41,24 +46,35 @@ def extract(
 
 
 def _log_draft(lines: Sequence[str], command: str) -> Callable[[int], str] | None:
-    if any(line.startswith("diff --git ") for line in lines):
-        return None  # a patch is content, whatever it quotes
     log = Log(lines)
-    # A file or a page that was asked for may quote errors without being one.
-    if not log.is_recognised and (not log.failures or is_retrieval(command[:1_000])):
-        return None
     if not log.summary and not log.failures:
         return None
+    # A patch, a document or a file that was asked for may quote errors without being a log.
+    if any(probe.startswith(("diff --git ", "```")) for _, probe in log.unclaimed()):
+        return None
+    if not log.is_recognised and is_retrieval(command[:PROBED]):
+        return None
     status = status_lines(lines)
-    has_errors = any(not failure.is_warning for failure in log.failures)
-    is_unexplained = not has_errors and any(_is_bad_exit(lines[at]) for at in status)
-    # Where the patterns cannot be trusted to have found the cause, it is most likely at the end.
-    ending = range(len(lines))[-_LAST_WORDS:] if is_unexplained or not log.is_recognised else ()
-    return partial(_draft, lines, status, log.summary, _entries(log), ending)
+    return partial(_draft, lines, status, log.summary, _entries(log), _ending(log, status))
+
+
+def _ending(log: Log, status: Sequence[int]) -> list[int]:
+    """The last lines, where the patterns cannot be trusted to have found what went wrong."""
+    last_summary = max(log.summary, default=-1)
+    after = [(at, probe) for at, probe in log.unclaimed() if at > last_summary]
+    alarms = [at for at, probe in after if _ALARM.search(probe) and not EXIT.match(probe)]
+    has_bad_exit = any(_is_bad_exit(log.probes[at]) for at in status)
+    is_explained = log.is_recognised and any(not failure.is_warning for failure in log.failures)
+    if is_explained or (log.is_recognised and not alarms and not has_bad_exit):
+        return alarms[-_MOST_ALARMS:] if log.summary else []
+    rest = (after if alarms else list(log.unclaimed()))[-_LAST_WORDS:]
+    # A line that fills its probe is minified code or data.
+    last_words = [at for at, probe in rest if len(probe) < PROBED and not is_in_library(probe)]
+    return last_words + alarms[-_MOST_ALARMS:]
 
 
 def _is_bad_exit(line: str) -> bool:
-    match = STATUS.match(line)
+    match = EXIT.match(line)
     return match is not None and match["code"] != "0"
 
 
@@ -102,21 +118,20 @@ def _draft(
     ending: Sequence[int],
     room: int,
 ) -> str:
-    chosen = Selection(lines, room - (_NOTES_LENGTH if entries else 0), widest=room // 8)
-    for at in status:
+    chosen = Selection(lines, room, widest=room // 8)
+    for at in sorted(status, key=lambda at: not EXIT.match(lines[at])):
         chosen.add([at])
     for rank, at in enumerate(reversed(summary)):
         if entries and rank >= 4 and chosen.room < room // 2:
             break
         chosen.add([at])
+    chosen.room -= _NOTES_LENGTH
     notes = []
     for noun, is_warning in (("more failure", False), ("more warning", True)):
         group = [entry for entry in entries if entry.is_warning == is_warning]
         if left_out := len(group) - _add_entries(chosen, group):
             notes.append(gap(left_out, noun))
-    for at in reversed(ending):
-        if not chosen.add([at]):
-            break
+    chosen.add_while_room(reversed(ending))
     return chosen.text(*notes)
 
 
@@ -125,8 +140,9 @@ def _add_entries(chosen: Selection, entries: Sequence[_Entry]) -> int:
     different = [entry for entry in entries if not entry.is_repeat]
     shown = [entry for entry in different if chosen.add(entry.gist)]
     if different and not shown:  # a part of the first is better than none
-        gist = different[0].gist
-        return any(chosen.add(gist[:size]) for size in range(len(gist) - 1, 0, -1))
-    for entry in shown:
-        chosen.add(entry.details)
-    return len(shown) + sum(chosen.add(entry.gist) for entry in entries if entry.is_repeat)
+        return min(chosen.add_while_room(different[0].gist), 1)
+    too_long = [entry for entry in shown if not chosen.add(entry.details)]
+    repeats = sum(chosen.add(entry.gist) for entry in entries if entry.is_repeat)
+    for entry in too_long:
+        chosen.add_while_room(entry.details)
+    return len(shown) + repeats

@@ -1,21 +1,23 @@
 """Reading a log into its summary and its failures, by the patterns of `formats`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from inspector.core.reducers.formats import FORMATS, GENERAL, TRACEBACKS, Format
 from inspector.core.reducers.frames import is_frame, is_in_library
-from inspector.core.reducers.lines import PROBED, STATUS, indent_of
+from inspector.core.reducers.lines import EXIT, PROBED, indent_of
 
-# What act, Docker Compose, Docker builds, Turborepo and CI logs put before each line.
+# What act, Docker Compose, Docker builds, Turborepo, CI logs and agents put before a line.
 _RUNNER_PREFIX = re.compile(
     r"\[[^\]]{1,60}+\] ++\| ?|[a-z][\w.-]*-\d++ ++\| ?|#\d++ \d++\.\d++ "
-    r"|[@\w/.-]++:(?:test|build|lint|typecheck): ?|\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
+    r"|[@\w/.-]++:(?:test|build|lint|typecheck): ?|\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z |Output: "
 )
 # Rules, underlines, and the numbered source lines around the one that is pointed at.
 _DECORATION = re.compile(r"[\s^~|_=/⎯-]*+$|E\s*+$| {3,}+\d++ ?\|")
 _WARNING = re.compile(r"(?:[^\s:]*+:\d[\d:]*+ (?:- )?| *+\d++:\d++ ++)?(?:[Ww]arning|note)\b")
+_SCOPE = re.compile(r"::|\.| [›>] ")
 _LAST_PASSES = 2
 
 
@@ -49,11 +51,12 @@ class Log:
         self.summary.sort()
         self.failures.sort(key=lambda failure: failure.head)
 
-    def _unclaimed(self) -> Iterator[tuple[int, str]]:
+    def unclaimed(self) -> Iterator[tuple[int, str]]:
+        """The lines that no format has accounted for."""
         return ((at, p) for at, p in enumerate(self.probes) if p and not self._is_claimed[at])
 
     def _claim(self, pattern: re.Pattern[str]) -> list[int]:
-        found = [at for at, probe in self._unclaimed() if pattern.match(probe)]
+        found = [at for at, probe in self.unclaimed() if pattern.match(probe)]
         for at in found:
             self._is_claimed[at] = True
         return found
@@ -63,7 +66,7 @@ class Log:
         listed: dict[str, Failure] = {}
         logs: dict[str, Failure] = {}
         heading = None
-        for at, probe in self._unclaimed():
+        for at, probe in self.unclaimed():
             if match := form.runs.match(probe):
                 self._follow(form, logs.setdefault(_name(match), Failure(at)), at)
             elif match := form.lists.match(probe):
@@ -78,8 +81,7 @@ class Log:
             elif form.heading.match(probe):
                 heading = at
                 self._is_claimed[at] = True
-        names = {name for failure in told for name in _short_names(failure.name)}
-        self.failures += told + [listed[name] for name in listed if name not in names]
+        self.failures += told + _only_listed(listed, told)
         # A crash or a timeout ends the run before the test is reported as failed.
         self.failures += [
             log for log in logs.values() if any(self._is_crash(form, at) for at in log.messages)
@@ -127,14 +129,25 @@ def _is_shown(form: Format, probes: set[str]) -> bool:
 
 
 def _is_boundary(form: Format, probe: str) -> bool:
-    patterns = (form.ends, form.opens, form.lists, form.runs, STATUS)
+    patterns = (form.ends, form.opens, form.lists, form.runs, EXIT)
     return any(pattern.match(probe) for pattern in patterns)
 
 
 def _name(match: re.Match[str]) -> str:
-    return match[match.lastindex].replace("::", ".") if match.lastindex else ""
+    return match[match.lastindex] if match.lastindex else ""
 
 
-def _short_names(name: str) -> tuple[str, ...]:
-    """A list of results may give a nested test without the groups that it is in."""
-    return name, name.rpartition(" › ")[2], name.rpartition(" > ")[2]
+def _only_listed(listed: dict[str, Failure], told: Sequence[Failure]) -> list[Failure]:
+    """Tests in different files may share a name, so each account answers for one entry."""
+    accounts = Counter(_bare_name(failure.name) for failure in told)
+    untold = []
+    for name, failure in reversed(listed.items()):  # a cut takes the first accounts
+        accounts[_bare_name(name)] -= 1
+        if accounts[_bare_name(name)] < 0:
+            untold.append(failure)
+    return untold
+
+
+def _bare_name(name: str) -> str:
+    """Without the file, class or group, which a list and an account spell differently."""
+    return _SCOPE.split(name)[-1]

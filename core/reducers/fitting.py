@@ -1,6 +1,7 @@
 """Choosing lines under a token limit. The choice is made in characters, which are free to count."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 
 from inspector.core.reducers.lines import clipped, with_gaps
 from inspector.core.tokens.counter import Counter
@@ -50,6 +51,10 @@ class Selection:
         self.room -= cost
         self._rows.update(new)
         return True
+
+    def add_while_room(self, places: Iterable[int]) -> int:
+        """Says how many it took."""
+        return sum(1 for _ in takewhile(lambda at: self.add([at]), places))
 
     def text(self, *notes: str) -> str:
         """Empty when no line was taken."""

@@ -38,9 +38,9 @@ class Format:
 _EXCEPTION = r"(?:[a-z_][\w]*+\.)*+(?:[A-Z]\w{0,60})?(?:Error|Exception)(?: \[\w++\])?(?::|$)"
 _PLACE = r"[^\s:]++:\d++"
 _JS_CONTRAST = r" *+(?:[-+] )?(?:Expected|Received)\b"
-_PYTEST_COUNTS = r"(?:=++ )?(?:\d++ (?:sub)?(?:tests? )?[a-z]++(?:, | (?=in)))++in \d++\.\d++ ?s"
+_PYTEST_COUNTS = r"(?:=++ )?(?:\d++ (?:subtests )?[a-z]++(?:, | (?=in)))++in \d++\.\d++ ?s"
 _PYTEST_HEAD = r"_{3,}+ (?:ERROR (?:at \w++ of|collecting) )?(.+) _{3,}+$"
-_TRACEBACK = r" *+Traceback \(most recent call last\)"
+_PYTEST_ID = r"([^\s:]+\.py(?:::[^\s\[]++(?:\[[^\]]*+\])?|(?= |$)))"
 
 PYTEST = Format(
     signs=_any_of(r"=++ (?:test session starts|FAILURES|ERRORS|short test summary info) ="),
@@ -54,12 +54,11 @@ PYTEST = Format(
     opens=_any_of(_PYTEST_HEAD, r"_ (?!_)(.{60,}) _$", r"__ (.{60,}) __?$"),
     resumes=_any_of(r"[E>]   "),
     lists=_any_of(
-        r"(?:\[gw\d++\] \[[ \d]++%\] )?(?:FAILED|ERROR) (?:[^\s:]++::|(?=\S+\.py\b))"
-        r"((?:[^\s\[]++)(?:\[[^\]]*+\])?)",
-        r"[^\s:]++::([^\s\[]++(?:\[[^\]]*+\])?) (?:FAILED|ERROR)\b",
+        rf"(?:\[gw\d++\] \[[ \d]++%\] )?(?:FAILED|ERROR) {_PYTEST_ID}",
+        rf"{_PYTEST_ID} (?:FAILED|ERROR)\b",
     ),
     keeps=_any_of(
-        r"[E>](?: |$)", rf"{_PLACE}:", _EXCEPTION, r"(?:Expected|Got):?", r"\[XPASS", r"Failed: "
+        r"[E>](?: |$)", rf"{_PLACE}:", _EXCEPTION, r"(?:Expected|Got)\b", r"\[XPASS", r"Failed: "
     ),
     ends=_any_of(r"={3,}+ \w", r"-++ (?:coverage|generated)"),
 )
@@ -99,7 +98,7 @@ GO = Format(
     opens=_any_of(r" *+--- FAIL: (\S++)", r"(?:vet: )?[^\s:]+\.go:\d++:\d++: "),
     resumes=_any_of(r"panic: ", r"fatal error: ", r"WARNING: DATA RACE"),
     runs=_any_of(r"=== (?:RUN|CONT|NAME) ++(\S++)"),
-    keeps=_any_of(r"\s", r"panic: ", r"fatal error: ", r"WARNING: DATA RACE", r"\[signal "),
+    keeps=_any_of(r"(?!goroutine \d|created by |[^\s(]++\(.*\)$)"),
     ends=_any_of(r" *+--- (?:PASS|SKIP)", r"=== ", r"(?:PASS|FAIL)$", r"[#?] "),
 )
 
@@ -123,22 +122,24 @@ RUSTC = Format(
     ends=_any_of(r"Some errors", r"For more information", r" ++(?:Compiling|Checking|Running) "),
 )
 
+_TSC_ROW = _any_of(r"(?:.*[:-] )?error TS\d++: ")
 TSC = Format(
-    signs=_any_of(r"(?:.*[:-] )?error TS\d++: "),
+    signs=_TSC_ROW,
     summary=_any_of(r"Found \d++ errors?(?: in (?:the same file|\d++ files\.|\S++$)|\. Watching)"),
-    opens=_any_of(r"(?:.*[:-] )?error TS\d++: "),
+    opens=_TSC_ROW,
 )
 
-_ESLINT_ROW = r" ++\d++:\d++ ++(?:error|warning|Error:|Warning:) "
+_ESLINT_ROW = _any_of(r" *+\d++:\d++  ++(?:error|warning|Error:|Warning:) ")
 ESLINT = Format(
-    signs=_any_of(_ESLINT_ROW, r"\d++:\d++  (?:Error|Warning): "),
+    signs=_ESLINT_ROW,
     summary=_any_of(r"✖ \d++ problems? "),
     heading=_any_of(r"(?:[A-Z]:)?[^\s:][^:]*\.\w{1,6}$"),
-    opens=_any_of(_ESLINT_ROW, r"\d++:\d++  (?:Error|Warning): "),
+    opens=_ESLINT_ROW,
     ends=_ANYTHING,
 )
 
-_RUFF_ROW = rf"{_PLACE}:\d++: (?:[A-Z]++\d++ |invalid-syntax|SyntaxError)"
+_RUFF_RULE = r"(?:[A-Z]{1,5}\d{3,4} |[a-z]++(?:-[a-z\d]++)++: |unformatted: )"
+_RUFF_ROW = rf"{_PLACE}:\d++: (?:{_RUFF_RULE}|SyntaxError)"
 RUFF = Format(
     signs=_any_of(_RUFF_ROW, r" *+--> [^\s:]+\.(?:pyi?|ipynb):"),
     summary=_any_of(
@@ -147,9 +148,7 @@ RUFF = Format(
         r"\[\*\] \d++ fixable",
         r"\d++ files? (?:would be reformatted|reformatted|already formatted|left unchanged)",
     ),
-    opens=_any_of(
-        _RUFF_ROW, r"[A-Z]{1,5}\d{3,4} ", r"(?:invalid-syntax|unformatted): ", r"Would reformat: "
-    ),
+    opens=_any_of(_RUFF_ROW, _RUFF_RULE, r"Would reformat: "),
     keeps=_NEVER,
     ends=_any_of(r"$"),
 )
@@ -183,7 +182,11 @@ NPM = Format(
 )
 
 PIP = Format(
-    signs=_any_of(r"Collecting [\w.-]++(?:$|[=<>~!\[]| \(from)", r"Requirement already satisfied"),
+    signs=_any_of(
+        r"Collecting [\w.-]++(?:$|[=<>~!\[]| \(from)",
+        r"Requirement already satisfied",
+        r" *+error: subprocess-exited-with-error",
+    ),
     summary=_any_of(r"Successfully installed \S", r"ERROR: No matching distribution"),
     passes=_any_of(r"Requirement already satisfied: (?!.*\(from )"),
     opens=_any_of(r"ERROR: ", r" *+error: "),
@@ -196,8 +199,8 @@ FORMATS = (PYTEST, UNITTEST, VITEST, JEST, GO, CARGO_TEST, RUSTC, TSC, ESLINT, R
 
 # These two read whatever the formats above have left.
 TRACEBACKS = Format(
-    opens=_any_of(_TRACEBACK),
-    keeps=_any_of(_EXCEPTION, r"[\w.]++(?::|$)"),
+    opens=_any_of(r" *+Traceback \(most recent call last\)"),
+    keeps=_any_of(r" *+[\w.]++(?::|$)"),
     ends=_any_of(r"$", r"(?![\w.]++(?::|$))\S"),
 )
 GENERAL = Format(
@@ -208,7 +211,8 @@ GENERAL = Format(
         r"Exception in thread ",
         r"Caused by: ",
         r"not ok \d",
+        r"\(fail\) ",
         r"[^\s:]++: (?:(?:fatal )?error: |.*(?:command not found|No such file or directory)$)",
     ),
-    ends=_any_of(r"\S", r"$"),
+    ends=_any_of(r"(?!Require stack:|- )\S", r"$"),
 )

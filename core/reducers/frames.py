@@ -9,7 +9,8 @@ _FRAME = re.compile(
 _LIBRARY = re.compile(
     r"(?:site|dist)-packages[/\\]|node_modules[/\\]|[/\\][Ll]ib[/\\]python\d|<frozen "
     r"|[( ]node:|\(<anonymous>\)|\(native\)|/rustc/|/\.cargo/registry/|/\.rustup/|/pkg/mod/"
-    r"|/src/(?:testing|runtime|reflect)/\w++\.(?:go|s):|_testmain\.go|at (?:java|jdk|org\.junit)\."
+    r"|/src/(?:testing|runtime|reflect)/\w++\.(?:go|s):|_testmain\.go"
+    r"|/go/src/(?:time|sync|os|io|net|fmt|encoding|internal|database)/|at (?:java|jdk|org\.junit)\."
 )
 
 

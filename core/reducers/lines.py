@@ -8,14 +8,19 @@ from inspector.core.text import plural, split_lines
 # Patterns see only the start of a line, so a huge one costs no more than a short one.
 PROBED = 400
 
-# How agents, shells and build tools say that a command ended, or that its output was cut.
-STATUS = re.compile(
+# How agents, shells and build tools say that a command ended.
+EXIT = re.compile(
     r"(?:<\w++>|Error: )?(?:(?:Process|Command) exited with code|Exit [Cc]ode:?|exit status"
     r"|.{0,40}Command failed with exit code) (?P<code>-?\d++)"
     r"|Signal: (?!\(none\))|Process running with session|Script failed|Command (?:timed out|abort)"
     r"|g?make(?:\[\d++\])?: \*\*\* |Killed$|Segmentation fault"
-    r"|\(Results are truncated|\[Showing (?:lines|last) |Output too large|Full output saved to"
-    r"|(?:\.\.\. \[|…)\d++ (?:lines|characters|chars|tokens) truncated"
+    r"|\[[^\]]{1,60}+\] ++(?:🏁|❌) "
+)
+# Every reduction keeps these: an exit, a notice that the output was cut, a commit that was made.
+STATUS = re.compile(
+    rf"{EXIT.pattern}|\(Results are truncated|\[Showing (?:lines|last) |\[?Output t(?:oo|runc)"
+    r"|Full output saved to|(?:\.\.\. \[|…)\d++ (?:lines|characters|chars|tokens) truncated"
+    r"|\[[^\s\]]++ (?:\(root-commit\) )?[\da-f]{7,12}+\] "
 )
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\([A-Z])")

@@ -29,11 +29,13 @@ def narrow(
     for at in _definitions_of(mentioned, definitions):
         anchors.add(at)
         block = outline.block(at)
-        if len(block) <= min(_LONGEST_WHOLE, len(lines) // 2):
+        members = [row for row in block if row in definitions and outline.parent(row) == at]
+        # To name the class that fills a file is to name the file, not each of its methods.
+        if len(block) <= _LONGEST_WHOLE and not (members and len(block) > len(lines) // 2):
             kept.update(block)
         else:
             kept.update(block[: at - block.start + _OPENING])
-            kept.update(row for row in block if row in definitions and outline.parent(row) == at)
+            kept.update(members)
     for at in _enclosing(anchors, outline):
         if at in definitions or outline.parent(at) is None:
             kept.update(outline.head(at))

@@ -15,11 +15,12 @@ _FRAMING = re.compile(
     r"(?:Command|Chunk ID|Wall time|Original token count|Total output lines|Process Group PGID): "
     r"|Output:$|Found \d++ |-{2,3}$|</?\w++>$|\[result-id: "
 )
-_NUMBERED = re.compile(r"(?:Output: )?((?:[A-Z]:)?[^:\t]++):\d++:")
-_UNDER_HEADING = re.compile(r"\d++:|L\d++: |  Line \d++: ")
-_CONTEXT = re.compile(r"(?:[^\s:]*-)?\d++-(?!\d\d-|\d\dT)")
-_UNNUMBERED = re.compile(r"((?:[A-Z]:)?[\w@./\\-]++):(?<![\d:]:)")
-_PATH = re.compile(r"(?:File: )?((?:[A-Z]:)?[^\s:\"(){};=][^:\"{};=]*+):?$")
+_NUMBERED = re.compile(
+    r"(?!\d++:|\d++-\s|\d{4}-\d\d-\d\d[T ]|[^:]*-\d++-\s)((?:[A-Z]:)?[^\s:\"][^:\t\"]*+):\d++:"
+)
+_UNDER_HEADING = re.compile(r"\d++:(?!\d\d:\d\d)|L\d++: |  Line \d++: ")
+_CONTEXT = re.compile(r"L?\d++-")
+_UNNUMBERED = re.compile(r"(?=[^:]*[./])((?:[A-Z]:)?[\w@./\\-]++):")
 _NOTE_LENGTH = 60
 
 
@@ -46,32 +47,41 @@ def search_draft(lines: Sequence[str]) -> Callable[[int], str] | None:
 def _hits(lines: Sequence[str]) -> list[_Hit]:
     probes = {at: line[:PROBED] for at, line in enumerate(lines) if line and not line.isspace()}
     rows = {at: p for at, p in probes.items() if not (_FRAMING.match(p) or STATUS.match(p))}
-    hits = []
+    rows = {at: row.removeprefix("Output: ") for at, row in rows.items()}
+    # The most exact layout that occurs decides; lines that are not in it are context.
+    return (
+        _with_paths(rows, _NUMBERED)
+        or _under_headings(rows)
+        or _with_paths(rows, _UNNUMBERED)
+        or ([] if "--" in probes.values() else _bare(rows))
+    )
+
+
+def _with_paths(rows: dict[int, str], layout: re.Pattern[str]) -> list[_Hit]:
+    found = [_Hit((at,), m[1], m[1]) for at, row in rows.items() if (m := layout.match(row))]
+    # A line of code may look like a hit; in a real list the other lines start with paths too.
+    starts = {hit.file[:3] for hit in found}
+    return found if sum(row[:3] in starts for row in rows.values()) * 2 > len(rows) else []
+
+
+def _under_headings(rows: dict[int, str]) -> list[_Hit]:
+    hits, file = [], ""
     heading: tuple[int, ...] = ()
-    file = ""
-    has_numbers = any(_UNDER_HEADING.match(row) or _NUMBERED.match(row) for row in rows.values())
     for at, row in rows.items():
-        below = rows.get(at + 1, "")
         if _UNDER_HEADING.match(row):
             hits.append(_Hit((*heading, at), file, file))
-        elif has_numbers and _CONTEXT.match(row) and not _is_numbered_hit(row):
-            continue
-        elif match := _NUMBERED.match(row) or (not row.endswith(":") and _UNNUMBERED.match(row)):
-            hits.append(_Hit((at,), match[1], match[1]))
-        elif not (match := _PATH.match(row)):
-            hits.append(_Hit((at,), "", ""))
-        elif _UNDER_HEADING.match(below) or (has_numbers and _CONTEXT.match(below)):
-            heading, file = (at,), match[1]
-        else:
-            path = "" if " " in row and "/" not in row else row
-            hits.append(_Hit((at,), path, path.rpartition("/")[0]))
+        elif not _CONTEXT.match(row):
+            heading, file = (at,), row
     return hits
 
 
-def _is_numbered_hit(row: str) -> bool:
-    """A file's name may hold `-12-` too, and a context line may hold `:12:`."""
-    match = _NUMBERED.match(row)
-    return match is not None and " " not in match[1]
+def _bare(rows: dict[int, str]) -> list[_Hit]:
+    """Paths, or one file's lines."""
+    is_listing = sum(" " not in row for row in rows.values()) * 2 > len(rows)
+    return [
+        _Hit((at,), row, row.rpartition("/")[0]) if is_listing else _Hit((at,), "", "")
+        for at, row in rows.items()
+    ]
 
 
 def _draft(lines: Sequence[str], status: Sequence[int], hits: Sequence[_Hit], room: int) -> str:
@@ -81,5 +91,7 @@ def _draft(lines: Sequence[str], status: Sequence[int], hits: Sequence[_Hit], ro
     if shown == len(hits):
         return chosen.text()
     files = {hit.file for hit in hits[shown:]} - {hit.file for hit in hits[:shown]} - {""}
-    unseen = f"; {plural(len(files), 'file')} not shown" if files else ""
-    return chosen.text(f"[… {plural(len(hits) - shown, 'more hit')}{unseen} …]") if shown else ""
+    note = plural(len(hits) - shown, "more hit")
+    if files:
+        note += f"; {plural(len(files), 'file')} not shown"
+    return chosen.text(f"[… {note} …]") if shown else ""
