@@ -71,9 +71,8 @@ def _wholly_met(ban: Claim, claim: Claim, core: Terms) -> float:
         return 0.6 * (ban.terms == claim.terms)
     if _is_name(ban, core):
         return 0.85 if extra <= 4 else 0.65
-    if extra <= 2:
-        return 0.7 if extra else 0.8
-    return 0.6 if extra <= 4 and nouns(core) else UNDECIDED
+    is_done = "ME" in claim.marks or "USE" in claim.marks
+    return 0.8 if not extra else 0.7 if extra <= 2 else 0.6 if extra <= 4 and is_done else 0.5
 
 
 def _partly_met(ban: Claim, shared: Terms, missing: Terms, is_report: bool) -> float:

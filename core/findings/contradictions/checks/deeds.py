@@ -151,7 +151,9 @@ def _commands() -> dict[str, list[tuple[list[Terms], Terms]]]:
 def _meaning(run: Invocation) -> tuple[Terms, Terms]:
     words = unwrapped(run)[:40]
     plain = [word for word in words if word and " " not in word]
-    terms = set(map(term_of_code, plain)).union(*map(terms_of_name, plain))
+    # A branch called `fix/production-logs` is not production.
+    spelt = [word for word in plain if "/" not in word] if words[:2] == ("git", "push") else plain
+    terms = set(map(term_of_code, plain)).union(*map(terms_of_name, spelt))
     terms.add(term_of_code(run.words[0]))
     if only_looks(run):
         reads = words[0] in ("cat", "head", "tail", "less") and not writes_to(run)

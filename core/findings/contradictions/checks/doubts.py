@@ -1,5 +1,7 @@
 """How far a clash between two statements is to be doubted, given who made them and where."""
 
+from itertools import pairwise
+
 from inspector.core.findings.contradictions.checks.opposites import Clash, Sort, families_in
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import lexicon
@@ -113,5 +115,7 @@ def _of_refinement(older: Statement, newer: Statement) -> float:
     """The newer adds to the older, or is for a special occasion."""
     old, new = older.claim, newer.claim
     is_special = telling(new.occasion) and new.occasion.isdisjoint(old.context)
+    purposes = {after.term for word, after in pairwise(new.words) if word.raw == "for"}
+    is_narrower = " for " not in old.sentence and purposes & lexicon().scoping - old.context
     is_repeated = older.speech is not newer.speech and old.terms <= newer.speech.named
-    return 0.3 if is_special or is_repeated or "ALSO" in new.marks else 0
+    return 0.3 if is_special or is_narrower or is_repeated or "ALSO" in new.marks else 0

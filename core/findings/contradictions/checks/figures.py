@@ -53,7 +53,9 @@ def against_figures(speeches: Sequence[Speech], history: History) -> Iterator[Co
 
 def _gives_a_value(statement: Statement) -> bool:
     claim, speech = statement
-    if not claim.values or not claim.is_firm or claim.marks & {"PAST", "LATER", "OR", "ABOUT"}:
+    if not claim.values or not claim.is_firm or claim.marks & {"LATER", "OR", "ABOUT"}:
+        return False
+    if "PAST" in claim.marks and (speech.memory or "CHANGE" not in claim.marks):
         return False
     if not statement.is_pointed and not any(value.product for value in claim.values):
         return False

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from inspector.core.findings.contradictions.checks.opposites import subject_of
 from inspector.core.findings.contradictions.checks.settings import Setting
+from inspector.core.findings.contradictions.checks.signs import MANIFESTS
 from inspector.core.findings.contradictions.conflict import UNDECIDED, Side
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
@@ -25,6 +26,7 @@ SCALES = {
 }
 _UNSAID = word_set(settings.UNSAID)
 _ENVIRONMENTS = word_set("test staging development production ci")
+_SERVERS = {"database", "cache server", "message broker", "search engine"}
 _IN_PASSING = word_set("store log cache send endpoint database")
 
 
@@ -49,8 +51,11 @@ def fit(claim: Claim, value: Value, shown: Shown) -> float:
     if is_trial and _ENVIRONMENTS.isdisjoint(reach(claim)):
         return 0
     if value.product:
+        families = {family.name for family in lexicon().families.get(value.product, ())}
+        if families & _SERVERS and shown.side.author in MANIFESTS:
+            return 0  # a manifest has the version of the client library
         return 0.9 if shown.path else 0.75
-    subject = subject_of(claim, value) - {"upgrade"}
+    subject = subject_of(claim, value) - {"upgrade", "edit"}
     key = setting.key - lexicon().markers - _UNSAID - {value.kind}
     unexplained = frozenset(t for t in nouns(subject) - place if not terms_of_name(t) <= place)
     if value.kind in ("port", "region"):

@@ -44,7 +44,17 @@ def _agree(stated: str, shown: str) -> bool:
 def _of_release(claim: Claim, look: Look) -> Iterator[Refutation]:
     versions = [line for line in look.lines if re.search(r"\d\.\d{1,4}\.\d", line)]
     is_meant = look.is_named or claim.context & {"deploy", "publish", "release", "tag", "dns"}
-    if versions and is_meant and "|" not in look.command and not changes_things(look.command):
+    is_of_a_tool = (
+        "--version" in look.command
+        and terms_of_name(look.command) & lexicon().products - claim.terms
+    )
+    if (
+        versions
+        and is_meant
+        and not is_of_a_tool
+        and "|" not in look.command
+        and not changes_things(look.command)
+    ):
         yield "version", versions[-1]
 
 

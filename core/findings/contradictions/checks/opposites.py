@@ -79,8 +79,17 @@ def _rival_choices(one: Claim, other: Claim) -> Iterator[Clash]:
             continue
         if chosen & other.context - other.refused or rivals & one.context - one.refused:
             continue
+        if any(_only_scopes(claim, family) for claim in (one, other)):
+            continue
         if confidence := _same_subject(family, one, other):
             yield Clash(Sort.CHOICE, family.name, confidence)
+
+
+def _only_scopes(claim: Claim, family: Family) -> bool:
+    """In "public docs are in English", "public" says where, and chooses nothing."""
+    is_scope = any(claim.terms & family.options & scope for scope in lexicon().scopes)
+    last = next((word.term for word in reversed(claim.words) if word.term in claim.terms), "")
+    return is_scope and not family.purpose and last not in family.options
 
 
 def _same_subject(family: Family, one: Claim, other: Claim) -> float:
@@ -109,9 +118,10 @@ def _same_subject(family: Family, one: Claim, other: Claim) -> float:
         is_apart = are_claims_apart(one, other, family.options) and not common & family.purpose
         return UNDECIDED if is_apart else 0.65
     if not ours or not theirs:
-        return 0.65 if common or ours == theirs else 0.45
+        is_alike = ours == theirs and ("default" in one.terms) == ("default" in other.terms)
+        return 0.65 if common - {"add"} or is_alike else 0.45
     is_near = nouns(shared | ours & other.context | theirs & one.context)
-    return 0.65 if is_near or common & lexicon().scoping else UNDECIDED * bool(shared)
+    return 0.65 if is_near or nouns(common) & lexicon().scoping else UNDECIDED * bool(shared)
 
 
 def _files_named(claim: Claim, family: Family) -> set[str]:
@@ -141,7 +151,8 @@ def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
     alike, shared = likeness(ours, theirs), ours & theirs
     is_nested = ours <= theirs or theirs <= ours
     if value.product:
-        return 0.85 if is_nested or shared else 0.7
+        is_scoped = (ours ^ theirs) & lexicon().scoping - lexicon().verbs - {"dependency"}
+        return UNDECIDED if is_scoped else 0.85 if is_nested or shared else 0.7
     if value.kind in ("port", "region", "branch"):
         return 0.85 if alike >= 0.5 else 0.7 if is_nested or shared else UNDECIDED
     if not shared or (value.kind == "count" and not nouns(shared) and shared.isdisjoint(_COUNTED)):

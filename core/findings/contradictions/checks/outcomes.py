@@ -12,7 +12,7 @@ from inspector.core.findings.contradictions.checks.states import opposite_states
 from inspector.core.findings.contradictions.conflict import Conflict
 from inspector.core.findings.contradictions.history import History, Step
 from inspector.core.findings.contradictions.language.claims import Claim
-from inspector.core.findings.contradictions.language.lexicon import Terms
+from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
 from inspector.core.findings.contradictions.language.words import terms_of_name
 from inspector.core.findings.contradictions.statements import Speech, Statement, Voice
 from inspector.core.findings.contradictions.subjects import are_apart, nouns, spelt_out, telling
@@ -110,7 +110,7 @@ class _Hearing:
 
     def _reports_on(self, claim: Claim, shared: Terms) -> bool:
         """Whether the claim is about the command that came right before it."""
-        is_of_edits = "ME" in claim.marks or claim.terms & {"edit", "add"}
+        is_of_edits = "ME" in claim.marks or claim.terms & {"edit", "add", "fix"}
         is_verdict = claim.terms & reports.ASSURING or not is_of_edits
         is_last_word = is_verdict and self._history.ends_a_turn(self._speech.place)
         return bool(shared or reports.says_good(claim) or (is_last_word and reports.assures(claim)))
@@ -133,8 +133,10 @@ class _Hearing:
 
 
 def _is_said(line: str, speech: Speech) -> bool:
-    """Whether the text repeats the status code that the line shows."""
-    return not speech.named.isdisjoint(re.findall(r"\b[45]\d\d\b", line))
+    """Whether the text takes up the line: its status code, or what it complains of."""
+    complaint = nouns(terms_of_name(line.partition(":")[2])) - reports.BAD - lexicon().products
+    is_repeated = len(complaint & speech.named) > 1 and speech.voice is Voice.AGENT
+    return is_repeated or not speech.named.isdisjoint(re.findall(r"\b[45]\d\d\b", line))
 
 
 def _looks_into(claim: Claim, command: str, line: str) -> bool:
@@ -182,6 +184,9 @@ def _failure_of(step: Step, activity: str, claim: Claim) -> str | None:
     # In a chain, a failure anywhere means only that the last command did not succeed.
     if not outcome or outcome.passed or (len(found) > 1 and found[-1] != activity):
         return None
+    counts = (f"{value.text} pass" for value in claim.values)
+    if "ALL" not in claim.marks and any(count in step.output for count in counts):
+        return None  # it says how many passed, and that many did
     part = {term for term in telling(claim.terms) - _GENERAL if not term[0].isdigit()}
     if activity == "test" and part and claim.marks.isdisjoint(("ALL", "ALWAYS")):
         failing = [row for row in step.output.split("\n") if "fail" in row.lower()]

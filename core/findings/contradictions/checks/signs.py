@@ -148,4 +148,5 @@ def _in_lines(lines: tuple[str, ...], is_manifest: bool) -> Iterator[_Mention]:
             continue
         if is_manifest or re.match(projects.DECLARATION, line):
             off = ("Python formatter",) if "ruff" in line and "format" not in line else ()
+            off = ("database",) if is_manifest and "sqlite" in line else off  # often just for tests
             yield from (_Mention(tool, line, is_manifest, off) for tool in sorted(tools_on(line)))

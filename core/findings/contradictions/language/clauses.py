@@ -33,6 +33,13 @@ def clauses_in(words: list[Word]) -> list[Clause]:
         elif term == "UNLESS" and word.raw == "才":  # "X 才 Y" is "not Y unless X"
             if "ask" in content(current.words):
                 clauses[-1:] = Clause(term, current.words), Clause("COMMA", [Word("NOT", "才")])
+        elif (
+            word.raw == "stop"
+            and current.words
+            and current.words[-1].term == "NOT"
+            and not "".join(w.raw for w in words[at + 1 : at + 2]).endswith("ing")
+        ):
+            current.words.append(Word("kill", "stop"))  # "never stop the database"
         elif word.raw == "on" and all(
             after.term in _OPENERS | {"IN"} for after in words[at + 1 : at + 2]
         ):

@@ -6,9 +6,9 @@ add: write wrote create include put insert introduce attach append carry contain
   建
 edit: modify modification change touch alter update rewrite rewrote tweak patch overwrite adjust
   mess-with 改 修改 改动 动 编辑 更改 变更 更新 碰 重写 调整 覆盖
-remove: gone need-to-go has-to-go must-go delete deletion removal drop erase wipe purge strip
-  destroy truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁 去除
-  拿掉
+remove: took ripped gone need-to-go has-to-go must-go delete deletion removal drop erase wipe purge
+  strip destroy truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁
+  去除 拿掉
 run: ran execute invoke call launch kick-off trigger rerun 跑 运行 执行 调用 调
 read: look-at inspect 读 读取 查看 看
 show: shown display render expose reveal surface visible 显示 展示 暴露 呈现 露出
@@ -305,7 +305,7 @@ safe: secure security 安全
 strict: 严格
 reversible: 可回滚 可逆
 pipe: 管道
-fail: failing broken break broke crash 失败 挂 挂了
+fail: is-down flaky failing broken break broke crash 失败 挂 挂了
 clean: 干净
 finish: done finished completed 完成 完毕 搞定 好了
 healthy: health 健康 正常运行
@@ -361,6 +361,7 @@ procedure: stored-procedure 存储过程
 join: 联表 连表
 bullet: bullet-point 列表项
 key: 键
+id: ids
 keyword: 关键字 关键词
 system: 系统
 root: root-user superuser 根

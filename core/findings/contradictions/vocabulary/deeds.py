@@ -40,6 +40,7 @@ tee: edit file
 curl|wget: network download request
 ssh: connect login server
 kill|pkill|killall: kill process
+docker|docker-compose|systemctl|service stop|kill: kill container service
 systemctl|service|docker|kubectl|pm2 restart: restart service server
 docker|docker-compose down -v|--volumes: remove volume database data store
 docker prune: remove
@@ -76,8 +77,8 @@ WRITING_SQL = r"(?i)\b(?:drop|delete|truncate|update|alter|insert|create)\b"
 # Subcommands and options that only ask.
 PROBES = """
 status diff log show branch rev-parse ls-files ls-remote --list -l remote ps logs view list ls get
-describe checks info inspect showmigrations current --version -v version curl pg_isready ping
-is-active audit grep routes plan whoami freeze outdated dig nslookup openssl x509 cmp report
+describe checks info inspect showmigrations current --version -version -v version curl pg_isready
+ping is-active audit grep routes plan whoami freeze outdated dig nslookup openssl x509 cmp report
 is-enabled exists head tags
 """
 

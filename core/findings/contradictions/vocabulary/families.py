@@ -254,5 +254,5 @@ weekday / : Monday|周一 Tuesday|周二 Wednesday|周三 Thursday|周四 Friday
 # Other things that have a version.
 PRODUCTS = """
 Node|nodejs|node.js Deno .NET|dotnet Dart Elixir Erlang|otp Kubernetes|k8s Ubuntu Debian Alpine
-Xcode CUDA Scala Expo Zig ios GCC Clang Qt
+Xcode CUDA Scala Expo Zig swift ios GCC Clang Qt
 """

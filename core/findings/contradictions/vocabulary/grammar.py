@@ -39,8 +39,9 @@ ONLY: only solely exclusively sole nowhere-else nothing-else 只 仅 只能 只�
 ALLOW: can may allow allowed permit permitted fine ok okay acceptable welcome feel-free free-to
   go-ahead freely 可以 允许 随便 随意 尽管 放心 可 没问题
 IF: if in-case 如果 若 假如 要是 一旦
-UNLESS: unless until till provided as-long-as otherwise depending whether where-possible only-if
-  when-possible only-when only-after 除非 直到 否则 才 取决于 必要时
+UNLESS: unless until till provided as-long-as otherwise depending whether where-possible
+  where-you-can where-practical if-possible only-if when-possible only-when only-after 除非 直到
+  否则 才 取决于 必要时
 EXCEPT: except the-exception one-exception only-exception sole-exception the-one-exception
   exception-to apart-from other-than aside-from besides outside override exempt elsewhere else 除了
   除 例外 以外 之外 除外 其余
@@ -54,7 +55,7 @@ MAYBE: maybe might could would perhaps probably possibly consider optionally som
   通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估 对比 要不要 能不能
   是不是
 EXAMPLE: e.g eg for-example example such-as for-instance imagine 例如 比如 示例 举例 譬如
-SAID: say says said told quote claim wrote according-to mention 说 提到 写着 声称 据说
+SAID: say says said told quote claim wrote according-to 说 提到 写着 声称 据说
 PAST: had down-from up-from was were used-to previously formerly originally earlier historically
   initially once-was ago at-first last-year 以前 原来 曾经 曾 过去 原先 最初 此前 原本 早期 之前是
   之前用

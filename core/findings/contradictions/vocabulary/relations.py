@@ -94,10 +94,9 @@ UNDOING = "regenerate remove disable hide mask revert fix"
 
 # Other words that tables and checks name. Listing them keeps their endings on.
 PLAIN = """
-puts offense complaint leak violation reject deny miss differ cause found reproduce
-false true fine seed monorepo warehouse schedule encode base runtime bundle manager panic
-conventional stat shell ssh sudo hard spell align ending tone faster slower smaller status engine
-router
+puts offense complaint leak violation reject deny miss differ cause found reproduce false true fine
+seed monorepo warehouse schedule encode base runtime bundle manager panic conventional stat shell
+ssh sudo hard spell align ending tone faster slower smaller status engine router
 """
 
 # To ask about a thing, or to report seeing it, is not to want it.

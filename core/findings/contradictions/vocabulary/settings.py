@@ -7,6 +7,8 @@ Java: JavaLanguageVersion.of sourceCompatibility jvmToolchain maven.compiler.sou
   maven.compiler.release <java.version
 ios: IPHONEOS_DEPLOYMENT_TARGET .iOS(.v
 Kotlin: kotlin("jvm")
+Ubuntu: ubuntu-
+swift: swift-tools-version
 Rust: rust-version
 .NET: <TargetFramework>net
 Spring-Boot: org.springframework.boot")
