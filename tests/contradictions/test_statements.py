@@ -18,12 +18,28 @@ import pytest
         ("Never vendor fonts.", "> Always vendor fonts.", None),
         ("Always cache the avatar URL.", "Never cache the avatar image.", None),
         ("Never ship a button without a label.", "Every button needs a label.", None),
+        ("Prefer named exports.", "Next.js pages need a default export.", None),
+        ("Never vendor fonts.", "Bad: always vendor fonts.", None),
         ("Table names are snake_case.", "Variable names are camelCase, not snake_case.", None),
     ],
 )
 def test_two_memory_files(hear, one, other, topic):
     findings = hear(("CLAUDE.md", one), ("AGENTS.md", other))
     assert [finding.topic for finding in findings] == [topic] * bool(topic)
+
+
+def test_a_wrapped_sentence_keeps_its_condition(hear):
+    wrapped = (
+        "Always vendor the fonts that the storefront loads at start-up,\nunless they are huge."
+    )
+    assert not hear(("CLAUDE.md", "Never vendor fonts."), ("AGENTS.md", wrapped))
+
+
+def test_in_a_long_file_only_a_close_match_counts(hear):
+    notes = "".join(f"- Service {number} has its own queue.\n" for number in range(30))
+    memory = ("CLAUDE.md", f"{notes}- Never vendor fonts.\n- No logs in the repo.")
+    assert not hear(memory, ("user", "Always log slow queries."))
+    assert hear(("user", "Always vendor fonts."))
 
 
 def test_a_folders_own_memory_overrides_the_projects(hear):

@@ -162,6 +162,8 @@ def _forbidden_code(claim: Claim, deed: Deed) -> float:
     narrowing = (
         telling(claim.terms) - {word.term for word in quoted} - _IMPLIED - deed.terms - deed.acts
     )
+    if "add" in claim.terms - deed.acts and not deed.added and "file" in claim.terms:
+        return 0  # the command is ruled out only as a way to write files
     for code in dict.fromkeys(word.code or word.raw for word in quoted):
         words = code.split()
         is_run = words[0] in deed.launchers or (words[0][0] == "-" and bool(deed.words))

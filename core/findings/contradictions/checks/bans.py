@@ -86,7 +86,7 @@ def _partly_met(ban: Claim, shared: Terms, missing: Terms, is_report: bool) -> f
     if _is_name(ban, rest) or len(rest) > 1 + (is_report and len(shared) > 2):
         return UNDECIDED
     is_minor = rest.isdisjoint(_essential(ban, shared))
-    if is_report:
+    if is_report and rest.isdisjoint(lexicon().verbs):
         return 0.7 if is_minor else 0.65
     if rest and is_minor and rest.isdisjoint(lexicon().scoping) and nouns(shared):
         return 0.7 if len(shared) > 2 else 0.6
@@ -119,7 +119,7 @@ def _is_excused(ban: Claim, claim: Claim, said: Terms) -> bool:
         return True
     if "ALL" in ban.marks - claim.marks and len(telling(ban.terms)) < 2:
         return True
-    if claim.opening in _INQUIRING - ban.terms and claim.marks.isdisjoint(("MUST", "USE", "IS")):
+    if claim.opening in _INQUIRING - ban.terms and claim.marks.isdisjoint(("MUST", "USE")):
         return True
     undoing = claim.terms & _UNDOING - ban.terms
     # "Fixed" is an adjective too.
@@ -157,7 +157,9 @@ def _is_qualified(core: Terms, claim: Claim, ban: Claim) -> bool:
     if len(things) != 1 or things == core or _is_name(ban, things):
         return False
     strange = nouns(claim.terms) - reach(ban) - lexicon().scoping
-    return any(a.term in strange and b.term in things for a, b in pairwise(claim.words))
+    heads = {"count", "name", "length", "type"} - ban.terms  # a "token count" is no token
+    pairs = [(first.term, second.term) for first, second in pairwise(claim.words)]
+    return any((a in strange and b in things) or (a in things and b in heads) for a, b in pairs)
 
 
 def _is_name(claim: Claim, terms: Terms) -> bool:

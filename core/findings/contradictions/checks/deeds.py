@@ -102,7 +102,9 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
         acts, terms = _meaning(run)
         words = unwrapped(run)
         operands = [word for word in words[1:] if word[:1] not in "-<>"]
-        if branch and ("commit" in acts or ("push" in acts and len(operands) < 3)):
+        if words[:2] == ("git", "merge"):  # it names the source, and changes the current branch
+            acts, terms = acts - {"trunk"}, terms - {"trunk"}
+        if branch and (acts & {"commit", "merge"} or ("push" in acts and len(operands) < 3)):
             terms |= {term_of_code(branch), "branch"}
         launchers: tuple[str, ...] = run.words[0], words[0]
         if f"sudo {run.words[0]}" in line[:1_000]:

@@ -30,6 +30,8 @@ def doubt(older: Statement, newer: Statement, clash: Clash) -> float:
         total += _within_one_file(older.claim, newer.claim, is_long)
     if second.voice is Voice.AGENT:
         total += _of_report(older, newer.claim, clash, is_wordy)
+    if clash.sort is Sort.CHOICE and first.memory and not second.memory and _is_mention(newer):
+        total += 0.2
     if clash.sort is Sort.STANCE:
         return total + _of_mood(older, newer)
     if first.voice is Voice.USER and not is_turning:
@@ -69,6 +71,15 @@ def _is_explicit(claim: Claim) -> bool:
         or is_labelled
         or any(word.term in _EMPHATIC for word in claim.words)
     )
+
+
+def _is_mention(statement: Statement) -> bool:
+    """To name a tool, as in "port this Vue component", is not to choose it."""
+    claim, speech = statement
+    if speech.voice is Voice.AGENT:
+        return not is_own(claim) and claim.marks.isdisjoint(("NOW", "USE"))
+    is_of_a_tool = any(family.is_tool for family in families_in(claim))
+    return is_of_a_tool and claim.marks.isdisjoint(_EMPHATIC | {"IS"})
 
 
 def _within_one_file(one: Claim, other: Claim, is_long: bool) -> float:

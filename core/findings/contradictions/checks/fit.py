@@ -26,6 +26,7 @@ SCALES = {
 }
 _UNSAID = word_set(settings.UNSAID)
 _ENVIRONMENTS = word_set("test staging development production ci")
+_USUAL = word_set("development log add read endpoint")  # in a command, these name no other service
 _SERVERS = {"database", "cache server", "message broker", "search engine"}
 _IN_PASSING = word_set("store log cache send endpoint database")
 
@@ -84,7 +85,10 @@ def _of_branch(claim: Claim, value: Value, setting: Setting) -> float:
 
 def _of_address(claim: Claim, key: Terms, unexplained: Terms, shown: Shown) -> float:
     """A project has several ports, and each must be matched to its service."""
-    service = shown.setting.within & lexicon().scoping - reach(claim)
+    others = lexicon().scoping - lexicon().languages - reach(claim)
+    service = shown.setting.within & others
+    if not shown.path and shown.setting.value.kind == "port" and shown.source & others - _USUAL:
+        return UNDECIDED
     if key - reach(claim) - {"development"} or (unexplained and (service or not shown.path)):
         return UNDECIDED
     return 0.65 if unexplained else 0.85

@@ -20,6 +20,7 @@ from inspector.core.findings.contradictions.subjects import (
     telling,
 )
 
+_EVERYWHERE = ("component", "class", "function", "Python", "TypeScript", "JavaScript")
 _COUNTED = ("ask", "review", "retry", "indent", "wrap", "keep", "store")
 
 
@@ -87,6 +88,12 @@ def _rival_choices(one: Claim, other: Claim) -> Iterator[Clash]:
 
 def _only_scopes(claim: Claim, family: Family) -> bool:
     """In "public docs are in English", "public" says where, and chooses nothing."""
+    if (
+        family.purpose
+        and claim.terms & family.options <= lexicon().verbs
+        and not family.needs_subject
+    ):
+        return claim.terms.isdisjoint(family.purpose)  # rebasing is not always a way to merge
     is_scope = any(claim.terms & family.options & scope for scope in lexicon().scopes)
     last = next((word.term for word in reversed(claim.words) if word.term in claim.terms), "")
     return is_scope and not family.purpose and last not in family.options
@@ -113,8 +120,11 @@ def _same_subject(family: Family, one: Claim, other: Claim) -> float:
         return 0.7
     common = one.terms & other.terms - family.options
     if not family.needs_subject:
-        if shared or not ours or not theirs:
+        if shared:
             return 0.75
+        if not ours or not theirs:  # a rule for one part may be an exception to the other
+            parts = nouns(lexicon().scoping | lexicon().products) - {*_EVERYWHERE}
+            return 0.55 if (ours | theirs) & parts else 0.75
         is_apart = are_claims_apart(one, other, family.options) and not common & family.purpose
         return UNDECIDED if is_apart else 0.65
     if not ours or not theirs:

@@ -32,7 +32,7 @@ _NO_ASSERTION = {
     Voice.MEMORY: word_set("REASON PAST LATER CHANGE"),
     Voice.SUMMARY: word_set("REASON PAST LATER CHANGE"),
     Voice.USER: word_set("REASON PAST DENY"),
-    Voice.AGENT: word_set("REASON PAST MUST ALLOW IF"),
+    Voice.AGENT: word_set("REASON PAST MUST ALLOW IF YET"),
 }
 
 

@@ -18,7 +18,8 @@ print: println printf 打出 打印 输出
 ask: check-with check-in-with confirm confirmation approval approve permission consent sign-off
   go-ahead-from say-so tell-you agree 问 询问 确认 同意 征得 征求 批准 许可 请示 审批 问我
 commit: check-in checked-in version-control source-control 提交
-push: 推 推送 推到
+found: 发现
+push: ship 推 推送 推到
 force push: force-push 强推
 force: --force forcibly 强制
 merge: land 合并 合入 合到
@@ -305,7 +306,7 @@ safe: secure security 安全
 strict: 严格
 reversible: 可回滚 可逆
 pipe: 管道
-fail: is-down flaky failing broken break broke crash 失败 挂 挂了
+fail: unrelated is-down flaky failing broken break broke crash 失败 挂 挂了
 clean: 干净
 finish: done finished completed 完成 完毕 搞定 好了
 healthy: health 健康 正常运行

@@ -54,7 +54,8 @@ MAYBE: maybe might could would perhaps probably possibly consider optionally som
   either try suggest propose idea evaluate versus vs reportedly apparently 可能 也许 或许 大概 考虑
   通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估 对比 要不要 能不能
   是不是
-EXAMPLE: e.g eg for-example example such-as for-instance imagine 例如 比如 示例 举例 譬如
+EXAMPLE: bad-: wrong-: incorrect-: before-: 反例 e.g eg for-example example such-as for-instance
+  imagine 例如 比如 示例 举例 譬如
 SAID: say says said told quote claim wrote according-to 说 提到 写着 声称 据说
 PAST: had down-from up-from was were used-to previously formerly originally earlier historically
   initially once-was ago at-first last-year 以前 原来 曾经 曾 过去 原先 最初 此前 原本 早期 之前是

@@ -19,7 +19,7 @@ system: windows linux macos|mac
 # The same, but these also occur in passing, so only a claim's own words count.
 ASPECTS = """
 code: shipping|library-code|production-code|application-code|app-code|业务代码|生产代码 dependency
-  test example script cli
+  test script cli
 part: database Redis cache queue endpoint frontend docs admin metrics|指标 storybook
   debug|debugger|调试
 medium: commit comment docs docstring log reply pr changelog frontend identifier|标识符 error email
