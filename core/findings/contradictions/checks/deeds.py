@@ -102,7 +102,9 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
         acts, terms = _meaning(run)
         words = unwrapped(run)
         operands = [word for word in words[1:] if word[:1] not in "-<>"]
-        if branch and ("commit" in acts or ("push" in acts and len(operands) < 3)):
+        if words[:2] == ("git", "merge"):  # it names the source, and changes the current branch
+            acts, terms = acts - {"trunk"}, terms - {"trunk"}
+        if branch and (acts & {"commit", "merge"} or ("push" in acts and len(operands) < 3)):
             terms |= {term_of_code(branch), "branch"}
         launchers: tuple[str, ...] = run.words[0], words[0]
         if f"sudo {run.words[0]}" in line[:1_000]:
@@ -151,7 +153,9 @@ def _commands() -> dict[str, list[tuple[list[Terms], Terms]]]:
 def _meaning(run: Invocation) -> tuple[Terms, Terms]:
     words = unwrapped(run)[:40]
     plain = [word for word in words if word and " " not in word]
-    terms = set(map(term_of_code, plain)).union(*map(terms_of_name, plain))
+    # A branch called `fix/production-logs` is not production.
+    spelt = [word for word in plain if "/" not in word] if words[:2] == ("git", "push") else plain
+    terms = set(map(term_of_code, plain)).union(*map(terms_of_name, spelt))
     terms.add(term_of_code(run.words[0]))
     if only_looks(run):
         reads = words[0] in ("cat", "head", "tail", "less") and not writes_to(run)

@@ -1,5 +1,7 @@
 """How far a clash between two statements is to be doubted, given who made them and where."""
 
+from itertools import pairwise
+
 from inspector.core.findings.contradictions.checks.opposites import Clash, Sort, families_in
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import lexicon
@@ -28,6 +30,8 @@ def doubt(older: Statement, newer: Statement, clash: Clash) -> float:
         total += _within_one_file(older.claim, newer.claim, is_long)
     if second.voice is Voice.AGENT:
         total += _of_report(older, newer.claim, clash, is_wordy)
+    if clash.sort is Sort.CHOICE and first.memory and not second.memory and _is_mention(newer):
+        total += 0.2
     if clash.sort is Sort.STANCE:
         return total + _of_mood(older, newer)
     if first.voice is Voice.USER and not is_turning:
@@ -67,6 +71,15 @@ def _is_explicit(claim: Claim) -> bool:
         or is_labelled
         or any(word.term in _EMPHATIC for word in claim.words)
     )
+
+
+def _is_mention(statement: Statement) -> bool:
+    """To name a tool, as in "port this Vue component", is not to choose it."""
+    claim, speech = statement
+    if speech.voice is Voice.AGENT:
+        return not is_own(claim) and claim.marks.isdisjoint(("NOW", "USE"))
+    is_of_a_tool = any(family.is_tool for family in families_in(claim))
+    return is_of_a_tool and claim.marks.isdisjoint(_EMPHATIC | {"IS"})
 
 
 def _within_one_file(one: Claim, other: Claim, is_long: bool) -> float:
@@ -113,5 +126,7 @@ def _of_refinement(older: Statement, newer: Statement) -> float:
     """The newer adds to the older, or is for a special occasion."""
     old, new = older.claim, newer.claim
     is_special = telling(new.occasion) and new.occasion.isdisjoint(old.context)
+    purposes = {after.term for word, after in pairwise(new.words) if word.raw == "for"}
+    is_narrower = " for " not in old.sentence and purposes & lexicon().scoping - old.context
     is_repeated = older.speech is not newer.speech and old.terms <= newer.speech.named
-    return 0.3 if is_special or is_repeated or "ALSO" in new.marks else 0
+    return 0.3 if is_special or is_narrower or is_repeated or "ALSO" in new.marks else 0

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from inspector.core.findings.contradictions.checks.opposites import subject_of
 from inspector.core.findings.contradictions.checks.settings import Setting
+from inspector.core.findings.contradictions.checks.signs import MANIFESTS
 from inspector.core.findings.contradictions.conflict import UNDECIDED, Side
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
@@ -25,6 +26,8 @@ SCALES = {
 }
 _UNSAID = word_set(settings.UNSAID)
 _ENVIRONMENTS = word_set("test staging development production ci")
+_USUAL = word_set("development log add read endpoint")  # in a command, these name no other service
+_SERVERS = {"database", "cache server", "message broker", "search engine"}
 _IN_PASSING = word_set("store log cache send endpoint database")
 
 
@@ -49,8 +52,11 @@ def fit(claim: Claim, value: Value, shown: Shown) -> float:
     if is_trial and _ENVIRONMENTS.isdisjoint(reach(claim)):
         return 0
     if value.product:
+        families = {family.name for family in lexicon().families.get(value.product, ())}
+        if families & _SERVERS and shown.side.author in MANIFESTS:
+            return 0  # a manifest has the version of the client library
         return 0.9 if shown.path else 0.75
-    subject = subject_of(claim, value) - {"upgrade"}
+    subject = subject_of(claim, value) - {"upgrade", "edit"}
     key = setting.key - lexicon().markers - _UNSAID - {value.kind}
     unexplained = frozenset(t for t in nouns(subject) - place if not terms_of_name(t) <= place)
     if value.kind in ("port", "region"):
@@ -79,7 +85,10 @@ def _of_branch(claim: Claim, value: Value, setting: Setting) -> float:
 
 def _of_address(claim: Claim, key: Terms, unexplained: Terms, shown: Shown) -> float:
     """A project has several ports, and each must be matched to its service."""
-    service = shown.setting.within & lexicon().scoping - reach(claim)
+    others = lexicon().scoping - lexicon().languages - reach(claim)
+    service = shown.setting.within & others
+    if not shown.path and shown.setting.value.kind == "port" and shown.source & others - _USUAL:
+        return UNDECIDED
     if key - reach(claim) - {"development"} or (unexplained and (service or not shown.path)):
         return UNDECIDED
     return 0.65 if unexplained else 0.85

@@ -20,6 +20,7 @@ from inspector.core.findings.contradictions.subjects import (
     telling,
 )
 
+_EVERYWHERE = ("component", "class", "function", "Python", "TypeScript", "JavaScript")
 _COUNTED = ("ask", "review", "retry", "indent", "wrap", "keep", "store")
 
 
@@ -79,8 +80,23 @@ def _rival_choices(one: Claim, other: Claim) -> Iterator[Clash]:
             continue
         if chosen & other.context - other.refused or rivals & one.context - one.refused:
             continue
+        if any(_only_scopes(claim, family) for claim in (one, other)):
+            continue
         if confidence := _same_subject(family, one, other):
             yield Clash(Sort.CHOICE, family.name, confidence)
+
+
+def _only_scopes(claim: Claim, family: Family) -> bool:
+    """In "public docs are in English", "public" says where, and chooses nothing."""
+    if (
+        family.purpose
+        and claim.terms & family.options <= lexicon().verbs
+        and not family.needs_subject
+    ):
+        return claim.terms.isdisjoint(family.purpose)  # rebasing is not always a way to merge
+    is_scope = any(claim.terms & family.options & scope for scope in lexicon().scopes)
+    last = next((word.term for word in reversed(claim.words) if word.term in claim.terms), "")
+    return is_scope and not family.purpose and last not in family.options
 
 
 def _same_subject(family: Family, one: Claim, other: Claim) -> float:
@@ -104,14 +120,18 @@ def _same_subject(family: Family, one: Claim, other: Claim) -> float:
         return 0.7
     common = one.terms & other.terms - family.options
     if not family.needs_subject:
-        if shared or not ours or not theirs:
+        if shared:
             return 0.75
+        if not ours or not theirs:  # a rule for one part may be an exception to the other
+            parts = nouns(lexicon().scoping | lexicon().products) - {*_EVERYWHERE}
+            return 0.55 if (ours | theirs) & parts else 0.75
         is_apart = are_claims_apart(one, other, family.options) and not common & family.purpose
         return UNDECIDED if is_apart else 0.65
     if not ours or not theirs:
-        return 0.65 if common or ours == theirs else 0.45
+        is_alike = ours == theirs and ("default" in one.terms) == ("default" in other.terms)
+        return 0.65 if common - {"add"} or is_alike else 0.45
     is_near = nouns(shared | ours & other.context | theirs & one.context)
-    return 0.65 if is_near or common & lexicon().scoping else UNDECIDED * bool(shared)
+    return 0.65 if is_near or nouns(common) & lexicon().scoping else UNDECIDED * bool(shared)
 
 
 def _files_named(claim: Claim, family: Family) -> set[str]:
@@ -141,7 +161,8 @@ def _same_attribute(value: Value, ours: Terms, theirs: Terms) -> float:
     alike, shared = likeness(ours, theirs), ours & theirs
     is_nested = ours <= theirs or theirs <= ours
     if value.product:
-        return 0.85 if is_nested or shared else 0.7
+        is_scoped = (ours ^ theirs) & lexicon().scoping - lexicon().verbs - {"dependency"}
+        return UNDECIDED if is_scoped else 0.85 if is_nested or shared else 0.7
     if value.kind in ("port", "region", "branch"):
         return 0.85 if alike >= 0.5 else 0.7 if is_nested or shared else UNDECIDED
     if not shared or (value.kind == "count" and not nouns(shared) and shared.isdisjoint(_COUNTED)):

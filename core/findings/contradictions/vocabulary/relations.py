@@ -19,7 +19,7 @@ system: windows linux macos|mac
 # The same, but these also occur in passing, so only a claim's own words count.
 ASPECTS = """
 code: shipping|library-code|production-code|application-code|app-code|业务代码|生产代码 dependency
-  test example script cli
+  test script cli
 part: database Redis cache queue endpoint frontend docs admin metrics|指标 storybook
   debug|debugger|调试
 medium: commit comment docs docstring log reply pr changelog frontend identifier|标识符 error email
@@ -94,10 +94,9 @@ UNDOING = "regenerate remove disable hide mask revert fix"
 
 # Other words that tables and checks name. Listing them keeps their endings on.
 PLAIN = """
-puts offense complaint leak violation reject deny miss differ cause found reproduce
-false true fine seed monorepo warehouse schedule encode base runtime bundle manager panic
-conventional stat shell ssh sudo hard spell align ending tone faster slower smaller status engine
-router
+puts offense complaint leak violation reject deny miss differ cause found reproduce false true fine
+seed monorepo warehouse schedule encode base runtime bundle manager panic conventional stat shell
+ssh sudo hard spell align ending tone faster slower smaller status engine router
 """
 
 # To ask about a thing, or to report seeing it, is not to want it.
