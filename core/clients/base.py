@@ -36,6 +36,18 @@ class Overview:
     may_follow: bool = True  # False if it is known not to have begun by clearing another
 
 
+Step = tuple[str, ...]  # a program and its arguments
+
+
+@dataclass(frozen=True, slots=True)
+class Resumption:
+    """How a fork is continued. A session chooses neither a program nor an option."""
+
+    identity: str
+    folder: str = ""
+    steps: tuple[Step, ...] = ()
+
+
 class Editor(Protocol):
     """The optional half of a client: carrying out plans."""
 
@@ -45,10 +57,15 @@ class Editor(Protocol):
     def fork_path(self, project: Path | None) -> Path:
         """A new path from which the agent resumes."""
 
-    def write_fork(self, plan: Plan, usage: Mapping[str, Usage], path: Path, out: BinaryIO) -> None:
-        """Write the session that holds `edited(plan, usage)` and will be named `path`."""
+    def write_fork(
+        self, plan: Plan, usage: Mapping[str, Usage], total: int, path: Path, out: BinaryIO
+    ) -> None:
+        """Write `edited(plan, usage)`, of `total` tokens, as a session to be named `path`."""
 
-    def resume_command(self, fork: Path, project: Path | None) -> str: ...
+    def check_current(self) -> None:
+        """Raises SessionGrew if the session has gone on, and InspectorError if it was rewritten."""
+
+    def resumption(self, fork: Path, project: Path | None) -> Resumption: ...
 
 
 class Conversation(Protocol):
@@ -71,6 +88,10 @@ class Transcript(Protocol):
 
     path: Path  # where it is now
     generation: int  # rises when the file changes in any way but growth
+
+    @property
+    def identity(self) -> str:
+        """The session's own id; for an API log, its resolved path."""
 
     @property
     def folder(self) -> str:

@@ -6,7 +6,16 @@ from typing import Any
 from inspector.core.jsonl import decode
 from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Json, Usage
-from inspector.core.wire.parts import Message, Part, Tool, joined, other_part, text_part
+from inspector.core.wire.parts import (
+    Message,
+    Part,
+    Texts,
+    Tool,
+    joined,
+    other_part,
+    revised,
+    text_part,
+)
 
 KEY = "messages"
 THINKING_TYPES = ("thinking", "redacted_thinking")
@@ -94,6 +103,18 @@ def read_reply(events: list[Json]) -> list[Json]:
     for index, text in arguments.items():
         blocks[index]["input"] = decode(text) or {}
     return [{"role": "assistant", "content": list(blocks.values())}] if blocks else []
+
+
+def revise(message: Json, texts: Texts) -> Json | None:
+    """None if nothing is left of it."""
+    blocks = revised(as_blocks(message.get("content")), texts, stub_block)
+    return message | {"content": blocks} if blocks else None
+
+
+def stub_block(block: Json, text: str) -> Json:
+    if block["type"] == "tool_result":
+        return block | {"content": text}
+    return text_block(text) | {key: block[key] for key in ("cache_control",) if key in block}
 
 
 def write(messages: Iterable[Message]) -> list[Json]:

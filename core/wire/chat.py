@@ -8,7 +8,17 @@ from inspector.core.jsonl import decode
 from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Json
 from inspector.core.text import compact_json
-from inspector.core.wire.parts import Message, Part, Tool, joined, media_at, other_part, text_part
+from inspector.core.wire.parts import (
+    Message,
+    Part,
+    Texts,
+    Tool,
+    joined,
+    media_at,
+    other_part,
+    revised,
+    text_part,
+)
 
 KEY = "messages"
 ROLES = {"developer": "system", "tool": "user", "function": "user"}
@@ -85,6 +95,33 @@ def read_reply(events: list[Json]) -> list[Json]:
             function[key] += text_at(piece, "function", key)
     message = {"role": "assistant", "content": "".join(text_at(d, "content") for d in deltas)}
     return [message | ({"tool_calls": list(calls.values())} if calls else {})] if deltas else []
+
+
+def revise(message: Json, texts: Texts) -> Json | None:
+    if message.get("role") == "tool":
+        return message | {"content": texts[0]} if texts[0] else None
+    parts = read_message(message).parts
+    first = int(parts[0].kind == "thinking")
+    left_out = [*_REASONING_KEYS] if first and 0 in texts else []
+    calls = [at for at, part in enumerate(parts) if part.kind == "call"]
+    left_out += ["tool_calls"] if calls and calls[0] in texts else []
+    own = {at - first: text for at, text in texts.items() if at >= first and at not in calls}
+    kept = {key: value for key, value in message.items() if key not in left_out}
+    if own:
+        kept["content"] = revise_content(message.get("content"), own, "text")
+    return kept if kept.get("content") or kept.get("tool_calls") else None
+
+
+def revise_content(content: Any, texts: Texts, text_type: str) -> str | list[Json]:
+    if isinstance(content, str):
+        return texts[0]
+
+    def stub(part: Json, text: str) -> Json:
+        if "text" not in part:
+            return {"type": text_type, "text": text}
+        return part | {"text": text} | ({"annotations": []} if "annotations" in part else {})
+
+    return revised([part for part in list_at(content) if isinstance(part, dict)], texts, stub)
 
 
 def write(messages: Iterable[Message], empty: str | None = "") -> list[Json]:

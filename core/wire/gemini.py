@@ -7,7 +7,16 @@ from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Json, Usage
 from inspector.core.text import compact_json
 from inspector.core.wire import chat
-from inspector.core.wire.parts import Message, Part, Tool, joined, other_part, text_part
+from inspector.core.wire.parts import (
+    Message,
+    Part,
+    Texts,
+    Tool,
+    joined,
+    other_part,
+    revised,
+    text_part,
+)
 
 KEY = "contents"
 
@@ -80,6 +89,19 @@ def read_reply(events: list[Json]) -> list[Json]:
     candidates = (candidate for event in events for candidate in list_at(event, "candidates")[:1])
     parts = [part for candidate in candidates for part in list_at(candidate, "content", "parts")]
     return [{"role": "model", "parts": parts}] if parts else []
+
+
+def revise(message: Json, texts: Texts) -> Json | None:
+    parts = revised(as_parts(message.get("parts")), texts, stub_part)
+    return message | {"parts": parts} if parts else None
+
+
+def stub_part(part: Json, text: str) -> Json:
+    for key in ("functionResponse", "function_response"):
+        if isinstance(result := part.get(key), dict):
+            response = {"error" if read_part(part).failed else "output": text}
+            return {key: {k: v for k, v in result.items() if k != "parts"} | {"response": response}}
+    return part | {"text": text} if "text" in part else {"text": text}
 
 
 def write(messages: Iterable[Message]) -> list[Json]:

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -77,6 +77,19 @@ def media_at(url: str) -> Part:
 
 def other_part(block: Json) -> Part:
     return Part("other", compact_json(block), name=str(block.get("type", "unknown")))
+
+
+# By a part's index: the text that it becomes, or "" to leave it out.
+Texts = Mapping[int, str]
+
+
+def revised(blocks: Sequence[Json], texts: Texts, stub: Callable[[Json, str], Json]) -> list[Json]:
+    """`stub` makes a block that holds this text alone, in place of another."""
+    return [
+        stub(block, texts[at]) if at in texts else block
+        for at, block in enumerate(blocks)
+        if texts.get(at) != ""
+    ]
 
 
 def joined(parts: Iterable[Part], kind: str = "text", separator: str = "") -> str:

@@ -7,7 +7,7 @@ from inspector.core.loose import count_at, list_at, text_at, value_at
 from inspector.core.model import Json, Usage
 from inspector.core.text import compact_json
 from inspector.core.wire import chat
-from inspector.core.wire.parts import Message, Part, Tool, joined, other_part, text_part
+from inspector.core.wire.parts import Message, Part, Texts, Tool, joined, other_part, text_part
 
 KEY = "input"
 
@@ -74,6 +74,16 @@ def read_reply(events: list[Json]) -> list[Json]:
         event.get("item") for event in events if event.get("type") == "response.output_item.done"
     )
     return [item for item in whole or streamed if isinstance(item, dict)]
+
+
+def revise(item: Json, texts: Texts) -> Json | None:
+    if "output" in item:
+        return item | {"output": texts[0]} if texts[0] else None
+    if text_at(item, "type") not in ("", "message", "agent_message"):
+        return None  # such an item has one part, which can only be left out
+    text_type = "output_text" if item.get("role") == "assistant" else "input_text"
+    content = chat.revise_content(item.get("content"), texts, text_type)
+    return item | {"content": content} if content else None
 
 
 def write(messages: Iterable[Message]) -> list[Json]:

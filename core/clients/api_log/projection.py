@@ -1,15 +1,17 @@
 """The newest request, with its reply, as a context. Earlier ones measure its parts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from inspector.core.clients.api_log.exchanges import Exchange
+from inspector.core.clients.base import Editor
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
-from inspector.core.clients.common.entries import Entry, EntryConversation, Meaning
+from inspector.core.clients.common.entries import SUMMARY, Entry, EntryConversation, Layout, Meaning
 from inspector.core.loose import text_at
-from inspector.core.model import Call, Context, Fidelity, Json, Kind, Section, item_id
+from inspector.core.model import Call, Context, Fidelity, Json, Kind, Section, Usage, item_id
 from inspector.core.text import plural
 from inspector.core.wire import anthropic, chat
 from inspector.core.wire.parts import Message, Part, text_part
@@ -17,9 +19,17 @@ from inspector.core.wire.shapes import Shape, shape_of
 
 KEY, NAME = "api-log", "API log"
 
+# A request has no room for notes, so our summary is known by its text.
+SUMMARY_FRAME = ("<conversation_summary>\n", "\n</conversation_summary>")
+
 # The usual ways for a program to speak in the user's turn.
 _NOTICE_TAGS = ("<system-reminder>", "<environment_context>", "<session_context>")
 _NOTICE = Meaning(Kind.NOTICE, Section.ENVIRONMENT)
+_HIDDEN = Meaning(
+    label="(reply, not in a form that can be read)",
+    fidelity=Fidelity.OPAQUE,
+    locked="the log does not hold it",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +57,21 @@ def _digest(message: Message) -> str:
     return item_id(message.role, "\0".join(part.call_id + part.readable for part in message.parts))
 
 
+def meanings_of(message: Message) -> dict[int, Meaning]:
+    return {
+        at: SUMMARY if part.text.startswith(SUMMARY_FRAME[0]) else _NOTICE
+        for at, part in enumerate(message.parts)
+        if message.role == "user" and part.text.startswith((*_NOTICE_TAGS, SUMMARY_FRAME[0]))
+    }
+
+
 def context_of(
-    assembly: Assembly, last: Exchange, traces: Sequence[Trace], skipped_lines: int
+    assembly: Assembly,
+    last: Exchange,
+    traces: Sequence[Trace],
+    skipped_lines: int,
+    path: Path,
+    check_current: Callable[[], None],
 ) -> Context:
     """The last of `traces` is that of `last`."""
     shape, own = shape_of(last.body), traces[-1]
@@ -63,27 +86,29 @@ def context_of(
     for place, raw in enumerate([*last.body[shape.KEY], *reply]):
         message = shape.read_message(raw)
         seen[digest := _digest(message)] += 1
-        notices = {
-            at: _NOTICE
-            for at, part in enumerate(message.parts)
-            if message.role == "user" and part.text.startswith(_NOTICE_TAGS)
-        }
+        identity = f"{digest}:{seen[digest]}"
         call = calls.get(place) if message.role == "assistant" else None
-        entries.append(
-            Entry(f"{digest}:{seen[digest]}", message, meanings=notices, call=call, wire=raw)
-        )
+        if not call and message.role == "assistant" != entries[-1].message.role:
+            call = Call(identity, last.model, None, Usage(0))  # a round, though not a measured one
+        entries.append(Entry(identity, message, meanings=meanings_of(message), call=call, wire=raw))
     if own.call.usage.input and not reply:
         parts = (Part("text"),) if own.call.usage.output else ()
-        hidden = Meaning(label="(reply, not in a form that can be read)", fidelity=Fidelity.OPAQUE)
         entries.append(
-            Entry("reply", Message("assistant", parts), meanings={0: hidden}, call=own.call)
+            Entry("reply", Message("assistant", parts), meanings={0: _HIDDEN}, call=own.call)
         )
     entries[-1] = replace(entries[-1], time=last.time)
+
+    def editor(layout: Layout) -> Editor:
+        from inspector.core.clients.api_log.fork import RequestEditor
+
+        return RequestEditor(layout, shape, path, check_current)
+
     conversation = EntryConversation(
-        NAME,
         entries,
         partial(_render, shape, last.body),
         tuple(_unknowns(last, traces, bool(reply))),
+        shape,
+        editor,
     )
     limits = guessed_limits(last.model, entries, None)
     tools = list(shape.read_tools(last.body))

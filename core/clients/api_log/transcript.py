@@ -1,6 +1,8 @@
 """A log being followed: one JSON document, a file of lines, or a folder of requests."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +10,10 @@ from inspector.core.clients.api_log.events import Events
 from inspector.core.clients.api_log.exchanges import Exchange, exchanges_in, is_message, request_in
 from inspector.core.clients.api_log.projection import KEY, Trace, context_of, trace_of
 from inspector.core.clients.common.assembly import Assembly
+from inspector.core.clients.common.forking import check_file
 from inspector.core.clients.common.log import FollowedLog
 from inspector.core.clients.events import Moment
-from inspector.core.errors import InspectorError
+from inspector.core.errors import InspectorError, SessionGrew
 from inspector.core.jsonl import LineFile, decode, open_lines
 from inspector.core.model import Context
 from inspector.core.workspace.files import Workspace, modified
@@ -36,7 +39,8 @@ def read_file(path: Path) -> Any:
         return None
 
 
-class _Requests:
+class _Requests(ABC):
+    path: Path
     folder = ""
     skipped_lines = 0
 
@@ -44,6 +48,14 @@ class _Requests:
         self._assembly = Assembly(KEY)
         self._last: Exchange | None = None
         self._traces: list[Trace] = []
+
+    @abstractmethod
+    def growth_check(self) -> Callable[[], None]:
+        """What raises SessionGrew once the log holds more than it does now."""
+
+    @property
+    def identity(self) -> str:
+        return str(self.path.resolve())
 
     @property
     def agent_folders(self) -> list[Path]:
@@ -78,7 +90,14 @@ class _Requests:
     def context(self, workspace: Workspace) -> Context:
         if self._last is None:
             raise InspectorError("The log holds no whole request.")
-        return context_of(self._assembly, self._last, self._traces, self.skipped_lines)
+        return context_of(
+            self._assembly,
+            self._last,
+            self._traces,
+            self.skipped_lines,
+            self.path,
+            self.growth_check(),
+        )
 
 
 class FileTranscript(_Requests, FollowedLog):
@@ -105,6 +124,9 @@ class FileTranscript(_Requests, FollowedLog):
         if self._is_appendable:
             self._take([record for _, record in self.records(file.forward(start))])
         return self._is_appendable
+
+    def growth_check(self) -> Callable[[], None]:
+        return partial(check_file, self.path, self.bookmark)
 
     def events(self) -> Events:
         return Events(self._placed)
@@ -140,6 +162,15 @@ class FolderTranscript(_Requests):
         if whole:
             self._take(list(whole.values()))
         return bool(whole)
+
+    def growth_check(self) -> Callable[[], None]:
+        read = frozenset(self._read)
+
+        def check() -> None:
+            if any(read_file(path) for path in files_in(self.path) if path not in read):
+                raise SessionGrew
+
+        return check
 
     def events(self) -> Events:
         return Events(self._placed)

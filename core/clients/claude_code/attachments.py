@@ -7,6 +7,7 @@ from typing import Any
 
 from inspector.core import paths
 from inspector.core.clients.claude_code.tools import read_from
+from inspector.core.clients.claude_code.wording import unwrap
 from inspector.core.facts import Fact, FileWrite, GitSnapshot, Listing, MemoryFile, UserWords
 from inspector.core.loose import list_at, text_at, value_at
 from inspector.core.model import Section
@@ -36,6 +37,10 @@ _KNOWN = {
     "session_context": (Section.ENVIRONMENT, "Session context"),
     "skill_listing": (Section.TOOLS, "Skill listing"),
 }
+# All through a file's heading, its content, and what follows that.
+UNDER_HEADING = re.compile(
+    r"(.*?Contents of [^\n]*)\n*(.*?)((?:\n\n|\n</system-reminder>)?)\Z", re.S
+)
 _NOTES_LINES, _NOTES_BYTES = 200, 25_000
 _NEARLY = 0.98  # the client cuts at the end of a line
 _BRANCH = re.compile(r"^Current branch: (.+)$", re.M)
@@ -75,6 +80,14 @@ def facts_of_attachment(payload: Any, project: str, folder: str) -> tuple[Fact, 
     return ()
 
 
+def as_reworded(fact: Fact, sent: str) -> Fact:
+    """A fork changes what is sent, and leaves the payload that the fact was read from."""
+    if isinstance(fact, MemoryFile):
+        found = UNDER_HEADING.match(sent)
+        return replace(fact, content=found[2] if found else unwrap(sent))
+    return UserWords(unwrap(sent)) if isinstance(fact, UserWords) else fact
+
+
 def memory_file(file: Any, project: str) -> MemoryFile:
     path = paths.normalise(text_at(file, "path"), project)
     is_users = text_at(file, "type") in ("User", "Managed", "AutoMem")
@@ -110,7 +123,9 @@ def split_instructions(payload: Any, text: str) -> list[tuple[Any, str]]:
         starts.append(start)
         content = text_at(file, "content")
         found = text.find(content, start)
-        position = found + len(content) if content and found >= 0 else start + 1
+        # If a fork replaced this file's text, what was found is another file's.
+        is_own = content and found >= 0 and "\nContents of " not in text[start:found]
+        position = found + len(content) if is_own else start + 1
     cuts = [0, *starts[1:], len(text)]
     return [(file, text[cuts[at] : cuts[at + 1]]) for at, file in enumerate(files)]
 

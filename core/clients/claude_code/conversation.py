@@ -145,7 +145,8 @@ class Conversation:
 
     def editor(self) -> Editor:
         from inspector.core.clients.claude_code.fork import ForkEditor
+        from inspector.core.clients.common.forking import SUBAGENT
 
         if self.head.is_subagent or self.source.thread:
-            raise InspectorError("A subagent cannot be resumed by itself, so it cannot be edited.")
+            raise InspectorError(SUBAGENT)
         return ForkEditor(self)

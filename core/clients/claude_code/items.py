@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from inspector.core import paths
 from inspector.core.clients.claude_code import attachments
-from inspector.core.clients.claude_code.records import MARK, Row
+from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.rounds import Round
 from inspector.core.clients.claude_code.state import Dialect
 from inspector.core.clients.claude_code.tools import disk_shown, withheld
 from inspector.core.clients.claude_code.turns import Piece, Place, pieces_of
-from inspector.core.clients.common import tools
+from inspector.core.clients.claude_code.wording import unwrap
+from inspector.core.clients.common import notes, tools
+from inspector.core.clients.common.assembly import CALL_STAYS, UNKNOWN_BLOCK
 from inspector.core.clients.common.entries import SUMMARY
 from inspector.core.facts import UserWords
 from inspector.core.loose import text_at, texts_at
@@ -93,7 +95,7 @@ class Itemiser:
                 facts=tools.facts_of_call(call, self._folder(row)),
                 call_id=text_at(block, "id"),
                 parameters=len(call.arguments) if isinstance(call.arguments, dict) else 0,
-                locked="a tool call stays, so that its result has a pair",
+                locked=CALL_STAYS,
             )
         if block["type"] in THINKING_TYPES:
             label = one_line(text) or "(thinking, not stored as text)"
@@ -102,7 +104,7 @@ class Itemiser:
                 row, index, Kind.THINKING, Section.HISTORY, label, text, fidelity=fidelity
             )
         label = one_line(text) if block["type"] == "text" else f"({block['type']})"
-        locked = None if block["type"] == "text" else "its kind of block is not known"
+        locked = None if block["type"] == "text" else UNKNOWN_BLOCK
         return _entry(row, index, Kind.REPLY, Section.HISTORY, label, text, locked=locked)
 
     def _result(self, piece: Piece, round_: Round) -> Entry:
@@ -114,11 +116,10 @@ class Itemiser:
             self._folder(round_.reply[0]),
         )
         facts = () if failed else tools.changes_made(call, folder)
-        if not failed and not _is_evicted(row, piece.index):
+        if not failed:
             facts += disk_shown(call, folder, text, row.raw.get("toolUseResult"))
-        if not _is_evicted(row, piece.index):
-            facts += tuple(tools.facts_of_result(call, text, failed, folder))
-            facts += withheld(text, row.raw.get("toolUseResult"))
+        facts += tuple(tools.facts_of_result(call, text, failed, folder))
+        facts += withheld(text, row.raw.get("toolUseResult"))
         return _entry(
             row,
             piece.index,
@@ -143,9 +144,7 @@ class Itemiser:
         section, label = attachments.describe(payload, self._project)
         kind = Kind.MEMORY if section is Section.MEMORY else Kind.NOTICE
         facts = attachments.facts_of_attachment(payload, self._project, self._folder(row))
-        if _is_evicted(row, 0):
-            facts = ()
-        elif facts and isinstance(facts[0], UserWords):
+        if facts and isinstance(facts[0], UserWords):
             kind, label = Kind.PROMPT, one_line(facts[0].text)
         details = _media(wording.blocks) | {"is_standing": row.attachment_type in _STANDING}
         if wording.fidelity is not Fidelity.EXACT:
@@ -155,8 +154,7 @@ class Itemiser:
     def _memory(self, row: Row, index: int, file: Any, text: str) -> Entry:
         memory = attachments.memory_file(file, self._project)
         label = paths.shorten(memory.path, self._project)
-        facts = () if _is_evicted(row, index) else (memory,)
-        return _entry(row, index, Kind.MEMORY, Section.MEMORY, label, text, facts=facts)
+        return _entry(row, index, Kind.MEMORY, Section.MEMORY, label, text, facts=(memory,))
 
 
 def _user_entry(piece: Piece) -> Entry:
@@ -173,7 +171,7 @@ def _user_entry(piece: Piece) -> Entry:
         kind = Kind.PROMPT
         words = _command(text) if text.startswith("<command-message>") else text
         label = one_line(words)
-        if block["type"] == "text" and not _is_evicted(row, piece.index):
+        if block["type"] == "text":
             details["facts"] = (UserWords(words),)
     return _entry(row, piece.index, kind, section, label or "(empty)", text, **details)
 
@@ -198,13 +196,13 @@ def _media(blocks: list[Json]) -> dict[str, Any]:
     return details
 
 
-def _is_evicted(row: Row, index: int) -> bool:
-    return MARK in row.raw and str(index) in texts_at(row.raw, MARK, "evicted")
-
-
 def _entry(
     row: Row, index: int, kind: Kind, section: Section, label: str, text: str, **details: Any
 ) -> Entry:
-    identity, evicted = item_id(row.origin, str(index)), _is_evicted(row, index)
-    item = Item(identity, kind, section, label, text, row.time, evicted=evicted, **details)
+    number, noted = row.stored_index(index), row.raw.get(notes.MARK)
+    item = Item(item_id(row.origin, number), kind, section, label, text, row.time, **details)
+    if number in texts_at(noted, "evicted") or notes.is_stub(kind, text):
+        item = notes.as_evicted(item, unwrap(text))
+    elif number in texts_at(noted, "reworded"):
+        item = replace(item, facts=tuple(attachments.as_reworded(f, text) for f in item.facts))
     return Entry(item, row, index)

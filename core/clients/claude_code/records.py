@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from inspector.core.loose import list_at, text_at, time_at, value_at
+from inspector.core.clients.common.notes import MARK
+from inspector.core.loose import list_at, text_at, texts_at, time_at, value_at
 from inspector.core.model import Call, Json, Usage
 from inspector.core.wire.anthropic import as_blocks, read_usage
 
 Version = tuple[int, ...]
 
-MARK = "inspector"  # the key under which a fork notes what it did to a row
 FORK_RECORD = "context-inspector-fork"
 SYNTHETIC = "<synthetic>"
 
@@ -45,6 +45,11 @@ class Row(BaseModel):
     def origin(self) -> str:
         """The uuid that item ids are made from: a fork's copy keeps that of its original."""
         return text_at(self.raw, MARK, "copyOf") or self.uuid
+
+    def stored_index(self, index: int) -> str:
+        """The number that a block had before a fork left others of its row out."""
+        numbers = texts_at(self.raw, MARK, "blocks") if MARK in self.raw else []
+        return numbers[index] if index < len(numbers) else str(index)
 
     @property
     def reply_id(self) -> str | None:

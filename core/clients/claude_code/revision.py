@@ -1,28 +1,33 @@
 """The records that a plan changes or adds."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
-from uuid import NAMESPACE_OID, uuid5
 
-from inspector.core.clients.claude_code.attachments import split_instructions
+from inspector.core.clients.claude_code.attachments import UNDER_HEADING, split_instructions
 from inspector.core.clients.claude_code.conversation import Conversation
 from inspector.core.clients.claude_code.items import Entry
 from inspector.core.clients.claude_code.projection import entries_of
-from inspector.core.clients.claude_code.records import MARK, Row
-from inspector.core.clients.claude_code.wording import wrap
+from inspector.core.clients.claude_code.records import SYNTHETIC, Row
+from inspector.core.clients.claude_code.wording import OPEN, wrap
+from inspector.core.clients.common.notes import MARK, is_stub
+from inspector.core.clients.common.revision import NO_RESULT, check_stubs, is_carried, stable_id
 from inspector.core.editing.plan import Compaction, Plan
 from inspector.core.loose import list_at, text_at, texts_at, value_at
 from inspector.core.model import Json, Kind, Usage
-from inspector.core.wire.anthropic import THINKING_TYPES, as_blocks, block_text, text_block
+from inspector.core.wire.anthropic import (
+    THINKING_TYPES,
+    as_blocks,
+    block_text,
+    stub_block,
+    text_block,
+)
 
 _ENVELOPE = ("isSidechain", "userType", "cwd", "sessionId", "version", "gitBranch", "timestamp")
 _GATHERS_SIDE_BRANCHES = (2, 1)
 _STATE_ATTACHMENTS = ("prompt_snapshot", "deferred_tools_record")
 # With these, the client would tell the model that an evicted file is still in its context.
 _COPIES_OF_A_RESULT = ("toolUseResult", "toolResultParts")
-_FILE_UNDER_HEADING = re.compile(r"(Contents of [^\n]*).*?((?:\n\n|\n</system-reminder>)?)\Z", re.S)
 
 
 class Revision:
@@ -40,9 +45,11 @@ class Revision:
         for number, round_ in enumerate(conversation.rounds):
             reply_id = round_.reply[0].reply_id if round_.reply else None
             if plan.compaction and reply_id == plan.compaction.first_kept_call:
-                self._compact(conversation, number, earlier, plan.compaction)
+                carried = [entry for entry in earlier if is_carried(entry.item, plan)]
+                self._compact(conversation, number, carried, plan.compaction)
                 disturbed = True
             reply, turn = entries_of(conversation, number)
+            check_stubs((entry.item for entry in reply + turn), plan)
             for entry in reply + turn:
                 disturbed |= entry.item.id in plan.stubs
                 # A thinking block is signed, and valid only while all before it is unchanged.
@@ -53,9 +60,11 @@ class Revision:
             if reply_id and reply_id in usage:
                 for row in round_.reply:
                     self._set_usage(row, usage[reply_id])
-            earlier += turn
+            earlier += reply + turn
         for row in without_thinking.values():
             self._drop_thinking(row)
+        self.appended = _restoring(conversation, plan.restored)
+        self.leaf: str | None = self.appended[-1]["uuid"] if self.appended else conversation.leaf
 
     def records_for(self, uuid: str) -> list[Json]:
         """What is written in place of a row. Empty if it stays as it is."""
@@ -75,19 +84,19 @@ class Revision:
 
     def _stub(self, entry: Entry, text: str) -> None:
         record = self._record(entry.row)
-        _mark(record, evicted=[*texts_at(record, MARK, "evicted"), str(entry.index)])
+        is_gone = entry.item.kind is Kind.RESULT or is_stub(entry.item.kind, text)
+        change = "evicted" if is_gone else "reworded"
+        index = entry.row.stored_index(entry.index)
+        _mark(record, **{change: [*texts_at(record, MARK, change), index]})
         if entry.row.type == "attachment":
             _stub_attachment(record, entry.index, text)
         elif entry.row.type == "system":
             record["content"] = text
         else:
             blocks = as_blocks(record["message"]["content"])
-            if entry.item.kind is Kind.RESULT:
-                blocks[entry.index] = {**blocks[entry.index], "content": text}
-                for key in _COPIES_OF_A_RESULT:
-                    record.pop(key, None)
-            else:
-                blocks[entry.index] = text_block(text)
+            blocks[entry.index] = stub_block(blocks[entry.index], text)
+            for key in _COPIES_OF_A_RESULT if entry.item.kind is Kind.RESULT else ():
+                record.pop(key, None)
             record["message"] = {**record["message"], "content": blocks}
 
     def _set_usage(self, row: Row, usage: Usage) -> None:
@@ -107,21 +116,25 @@ class Revision:
         blocks = as_blocks(record["message"]["content"])
         if kept := [block for block in blocks if block["type"] not in THINKING_TYPES]:
             record["message"] = {**record["message"], "content": kept}
+            places = (at for at, block in enumerate(blocks) if block["type"] not in THINKING_TYPES)
+            _mark(record, blocks=[row.stored_index(at) for at in places])
         else:  # a row that is never sent keeps the links, also from a list of preserved rows
             links = {"uuid": row.uuid, "parentUuid": record.get("parentUuid")}
             self._changed[row.uuid] = _system_row(row, "informational", "Thinking removed") | links
 
     def _compact(
-        self, conversation: Conversation, number: int, earlier: list[Entry], plan: Compaction
+        self, conversation: Conversation, number: int, carried: list[Entry], plan: Compaction
     ) -> None:
         """Start a new tree just before the first kept reply, and hang that reply from it."""
         first = conversation.rounds[number].reply[0]
-        carried = {entry.row.uuid for entry in earlier if entry.item.id in plan.carried}
+        blocks: dict[str, set[int]] = {}
+        for entry in carried:
+            blocks.setdefault(entry.row.uuid, set()).add(entry.index)
         copies = [
-            _copy(row, self._changed.get(row.uuid, row.raw))
+            _copy(row, self._changed.get(row.uuid, row.raw), blocks.get(row.uuid, set()))
             for round_ in conversation.rounds[:number]
-            for row in round_.turn
-            if row.uuid in carried or row.attachment_type in _STATE_ATTACHMENTS
+            for row in round_.rows
+            if row.uuid in blocks or row.attachment_type in _STATE_ATTACHMENTS
         ]
         boundary = _system_row(first, "compact_boundary", "Conversation compacted") | {
             "logicalParentUuid": first.parent,
@@ -133,18 +146,36 @@ class Revision:
             "isCompactSummary": True,
             "isVisibleInTranscriptOnly": True,
         }
-        parent, records = None, [boundary, summary, *copies]
-        for place, record in enumerate(records):
-            # The same plan gives the same ids, so that the preview's items are the fork's.
-            seed = f"{first.uuid}:{first.parent}:{place}".encode(errors="replace").decode()
-            record |= {"uuid": str(uuid5(NAMESPACE_OID, seed)), "parentUuid": parent}
-            parent = record["uuid"]
+        records = _linked([boundary, summary, *copies], None, f"{first.uuid}:{first.parent}")
         self._inserted[first.uuid] = records
-        self._record(first)["parentUuid"] = parent
+        self._record(first)["parentUuid"] = records[-1]["uuid"]
         state = conversation.rounds[number - 1].state
         self.inherited = replace(
             state, thinking_from=0, loaded_tools=(), reported_window=None, long_context=False
         )
+
+
+def _linked(records: list[Json], parent: str | None, seed: str) -> list[Json]:
+    for place, record in enumerate(records):
+        record |= {"uuid": str(stable_id(seed, place)), "parentUuid": parent}
+        parent = record["uuid"]
+    return records
+
+
+def _restoring(conversation: Conversation, texts: tuple[str, ...]) -> list[Json]:
+    """Open calls get a result first: the client drops those that a prompt has passed."""
+    last = conversation.rounds[-1]
+    if not texts or not last.rows:
+        return []
+    results = [
+        {"type": "tool_result", "tool_use_id": call, "content": NO_RESULT, "is_error": True}
+        for call in last.calls
+        if call not in last.answered
+    ]
+    envelope = _envelope(max(last.rows, key=lambda row: row.offset)) | {"type": "user"}
+    blocks = [*results, *map(text_block, texts)]
+    rows = [envelope | {"message": {"role": "user", "content": [block]}} for block in blocks]
+    return _linked(rows, conversation.leaf, f"{conversation.leaf}:{texts}")
 
 
 def _envelope(row: Row) -> Json:
@@ -156,9 +187,18 @@ def _system_row(beside: Row, subtype: str, content: str) -> Json:
     return _envelope(beside) | {"type": "system", **details}
 
 
-def _copy(row: Row, record: Json) -> Json:
+def _copy(row: Row, record: Json, carried: set[int]) -> Json:
+    """Of a message, only the `carried` blocks."""
     copy = dict(record)
     _mark(copy, copyOf=row.origin)
+    if row.message and len(carried) < len(row.blocks):
+        blocks, kept = as_blocks(copy["message"]["content"]), sorted(carried)
+        copy["message"] = {**copy["message"], "content": [blocks[at] for at in kept]}
+        _mark(copy, blocks=[row.stored_index(at) for at in kept])
+    if row.reply_id:  # no call of this context made it
+        own = {"id": str(stable_id(row.uuid)), "model": SYNTHETIC}
+        copy["message"] = copy["message"] | own | {"usage": {"input_tokens": 0, "output_tokens": 0}}
+        copy.pop("requestRef", None)
     return copy
 
 
@@ -174,10 +214,12 @@ def _stub_attachment(record: Json, index: int, text: str) -> None:
     is_memory = text_at(record, "attachment", "type") == "instructions"
     files = split_instructions(record["attachment"], whole) if is_memory else []
     if not files:
-        record["rendered"] = [{"content": wrap(text)}]
+        needs_frame = whole.startswith(OPEN) and OPEN not in text
+        record["rendered"] = [{"content": wrap(text) if needs_frame else text}]
         return
     stretches = [stretch for _, stretch in files]
-    stretches[index] = _FILE_UNDER_HEADING.sub(
-        lambda found: f"{found[1]}\n\n{text}{found[2]}", stretches[index], count=1
-    )
+    is_whole = f"Contents of {text_at(files[index][0], 'path')}" in text
+    if not is_whole and (found := UNDER_HEADING.match(stretches[index])):
+        text = f"{found[1]}\n\n{text}{found[3]}"
+    stretches[index] = text
     record["rendered"] = [{"content": "".join(stretches)}]

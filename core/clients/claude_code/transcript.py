@@ -29,6 +29,10 @@ class Transcript(FollowedLog):
         return self._reader.advance(file, start)
 
     @property
+    def identity(self) -> str:
+        return self._source.thread or self.path.stem
+
+    @property
     def folder(self) -> str:
         return self._reader.head.folder
 

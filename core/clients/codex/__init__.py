@@ -9,6 +9,8 @@ from inspector.core.clients.codex import storage
 from inspector.core.clients.codex.history import read_head
 from inspector.core.clients.codex.transcript import KEY, NAME, Transcript
 from inspector.core.clients.common.client import FileClient, first_prompt, last_time
+from inspector.core.clients.common.log import peek
+from inspector.core.clients.common.notes import is_unused_fork
 from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError
 from inspector.core.jsonl import open_lines
@@ -56,9 +58,11 @@ class Codex(FileClient):
             header, history = read_head(file)
             if not header or value_at(header, "source", "subagent"):
                 return None
-            return Overview(
-                source, NAME, history.folder, first_prompt(history.entries), last_time(file)
+            title = first_prompt(history.entries)
+            is_unused = is_unused_fork(
+                peek(file.backward()), lambda record: record.get("type") == "response_item"
             )
+            return Overview(source, NAME, history.folder, title, last_time(file), is_unused)
 
 
 CLIENT = Codex()

@@ -14,7 +14,7 @@ from inspector.core.model import Call, Json, Source, Usage
 
 
 @dataclass(frozen=True, slots=True)
-class _File:
+class File:
     path: Path
     continued_from: int | None = None  # the ordinal at which the next file takes over
     is_ours: bool = True  # else this thread was forked from it, and the rest is another's
@@ -22,7 +22,7 @@ class _File:
 
 class Events(LogEvents):
     def __init__(self, path: Path) -> None:
-        self._files = _files_of(path)
+        self._files = files_of(path)
         super().__init__(self._files[-1].path)
         self._model = ""
         self._usage: Usage | None = None
@@ -64,9 +64,9 @@ class Events(LogEvents):
             yield Called(Call(f"{len(self._files)}:{end.place}", self._model, time, usage), end)
 
 
-def _files_of(path: Path) -> list[_File]:
+def files_of(path: Path) -> list[File]:
     """Newest first."""
-    files = [_File(path)]
+    files = [File(path)]
     while len(files) <= storage.MOST_BASES:
         with open_lines(files[-1].path) as file:
             base = read_head(file)[0].get("history_base")
@@ -74,5 +74,5 @@ def _files_of(path: Path) -> list[_File]:
         if older is None or any(older == known.path for known in files):
             break
         is_ours = storage.thread_of(older) == storage.thread_of(path)
-        files.append(_File(older, count_at(base, "end_ordinal_exclusive"), is_ours))
+        files.append(File(older, count_at(base, "end_ordinal_exclusive"), is_ours))
     return files

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 from inspector.core import paths
 from inspector.core.clients.codex import meanings, outputs
 from inspector.core.clients.common.entries import Entry
 from inspector.core.clients.common.log import peek
+from inspector.core.clients.common.notes import MARK, notes_in
 from inspector.core.facts import Withheld
 from inspector.core.jsonl import LineFile
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
@@ -18,6 +20,18 @@ from inspector.core.wire.parts import Message
 
 _USAGE_FOLLOWS_REPLY = (0, 80)
 _LONGEST_HEAD = 200  # records
+
+
+Place = tuple[Path, int]  # a file, and an offset in it
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where an item is stored."""
+
+    place: Place | None
+    number: int | None = None  # among the items of a compaction
+    limit: int = 0  # of an output, in tokens
 
 
 def usage_in(record: Json) -> Usage | None:
@@ -50,7 +64,7 @@ class History:
         self._clock = 0
         self._named = Counter[str]()
 
-    def take(self, record: Json) -> None:
+    def take(self, record: Json, place: Place | None = None) -> None:
         self._clock += 1
         payload = record.get("payload")
         if not isinstance(payload, dict):
@@ -58,9 +72,9 @@ class History:
         match record.get("type"):
             case "response_item":
                 limit = count_at(record, "metadata", "fallback_token_limit_override")
-                self._add(payload, record, limit)
+                self._add(payload, record, Origin(place, limit=limit), notes_in(record))
             case "compacted":
-                self._compact(payload, record)
+                self._compact(payload, record, place)
             case "turn_context":
                 self._settle(payload)
             case "event_msg":
@@ -106,7 +120,7 @@ class History:
         self._calls = {call: at for call, at in self._calls.items() if at < place}
         self._reply = None
 
-    def _compact(self, payload: Json, record: Json) -> None:
+    def _compact(self, payload: Json, record: Json, place: Place | None) -> None:
         items = list_at(payload, "replacement_history")
         if not items:  # early versions store only the summary, and keep what the user wrote
             items = [
@@ -116,18 +130,19 @@ class History:
             items.append({"type": "message", "role": "user", "content": content})
         self._cut(0)
         self._named.clear()  # as for a reader that starts here
-        for item in items:
+        for number, item in enumerate(items):
             if isinstance(item, dict):
-                self._add(item, record, 0)
+                notes = notes_in(record, MARK, "items", str(number))
+                self._add(item, record, Origin(place, number), notes)
         self._reply = None
 
-    def _add(self, item: Json, record: Json, limit: int) -> None:
+    def _add(self, item: Json, record: Json, origin: Origin, notes: Json) -> None:
         kind, call_id = text_at(item, "type"), text_at(item, "call_id")
         if kind == "ghost_snapshot" or (kind.endswith("_output") and call_id not in self._calls):
             return
         stored = item
         if "output" in item:
-            item = {**item, "output": outputs.as_sent(item["output"], limit)}
+            item = {**item, "output": outputs.as_sent(item["output"], origin.limit)}
         message, place = responses.read_message(item), len(self.entries)
         found = meanings.of_message(item, message, self._project)
         if kind.endswith("_output"):
@@ -140,6 +155,8 @@ class History:
                 printed = (text_at(event, "aggregated_output") for event in own)
                 withheld = tuple(Withheld(text=found) for found in (whole, *printed) if found)
                 found[0] = replace(found[0], facts=found[0].facts + withheld)
+            if "output" not in item:
+                found[0] = replace(found[0], locked="the client loads tools from it")
             self.entries[self._calls[call_id]] = replace(asked, meanings={0: of_call})
             self._events = [event for event in self._events if event not in own]
         elif kind.endswith("_call") and call_id:
@@ -148,8 +165,22 @@ class History:
             text_at(item, "id") or self._name(record, message),
             time_at(record, "timestamp"),
         )
+        # The usage of a reply that a fork adjusted may lie before the fork's compaction.
+        made = Call(identity, self.model or "", time, Usage(0)) if "adjusted" in notes else None
         self.entries.append(
-            Entry(identity, message, time, found, None, self.folder, item, self._clock)
+            Entry(
+                identity,
+                message,
+                time,
+                found,
+                made,
+                self.folder,
+                item,
+                self._clock,
+                0,
+                notes,
+                origin,
+            )
         )
         if message.role == "assistant" and self._reply is None:
             self._reply = place

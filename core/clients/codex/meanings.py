@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,7 +17,8 @@ from inspector.core.wire.parts import Message, Part
 
 LABELS = "internal_chat_message_metadata_passthrough"
 
-_ENVIRONMENT = Meaning(Kind.NOTICE, Section.ENVIRONMENT, "Environment")
+_ENVIRONMENT = Meaning(Kind.NOTICE, Section.ENVIRONMENT, "Environment", is_standing=True)
+_CHANGED_ENVIRONMENT = replace(_ENVIRONMENT, label="Change of environment")
 _SKILLS = Meaning(Kind.NOTICE, Section.TOOLS, "Skill listing")
 # By the label that the message gives the part; older versions have only the start of its text.
 _KNOWN = (
@@ -44,6 +46,7 @@ def of_message(item: Json, message: Message, folder: str) -> dict[int, Meaning]:
                 label="Summary (encrypted)",
                 fidelity=Fidelity.OPAQUE,
                 unseen_tokens=unseen,
+                locked="it is encrypted",
             )
         }
     if item.get("type") == "reasoning" and item.get("encrypted_content"):
@@ -61,7 +64,9 @@ def of_message(item: Json, message: Message, folder: str) -> dict[int, Meaning]:
         elif item.get("type") == "agent_message":
             found[index] = NOTICE
         elif meaning := next(known, None):
-            found[index] = meaning
+            # A later block holds only what changed, so it does not stand in for the first.
+            is_change = meaning is _ENVIRONMENT and "<shell>" not in part.text
+            found[index] = _CHANGED_ENVIRONMENT if is_change else meaning
     return found
 
 

@@ -24,14 +24,14 @@ def rollouts(root: Path, pattern: str = "rollout-*") -> Iterator[Path]:
         yield from (path for path in root.glob(place) if _NAME.fullmatch(path.name))
 
 
-def _root_of(path: Path) -> Path:
+def root_of(path: Path) -> Path:
     stores = (parent for parent in path.parents if parent.name in ("sessions", "archived_sessions"))
     return next((store.parent for store in stores), home())
 
 
 def recent_beside(path: Path, pattern: str = "rollout-*") -> list[Path]:
     """The rollouts of the file's own day and of today, where a new one would appear."""
-    folders = {path.parent, _root_of(path) / date.today().strftime("sessions/%Y/%m/%d")}
+    folders = {path.parent, root_of(path) / date.today().strftime("sessions/%Y/%m/%d")}
     return [
         found for folder in folders for found in folder.glob(pattern) if _NAME.fullmatch(found.name)
     ]
@@ -42,7 +42,7 @@ def find(identity: str, beside: Path) -> Path | None:
     if not re.fullmatch(r"[\w-]{36}", identity):
         return None
     pattern = f"rollout-*{identity}.jsonl*"
-    return min(recent_beside(beside, pattern) or rollouts(_root_of(beside), pattern), default=None)
+    return min(recent_beside(beside, pattern) or rollouts(root_of(beside), pattern), default=None)
 
 
 def current(path: Path, search_all: bool) -> Path:
@@ -51,7 +51,7 @@ def current(path: Path, search_all: bool) -> Path:
         return path
     pattern = f"rollout-*-{thread_of(path)}*"
     found = recent_beside(path, pattern)
-    found += rollouts(_root_of(path), pattern) if search_all or not path.exists() else []
+    found += rollouts(root_of(path), pattern) if search_all or not path.exists() else []
 
     def age(other: Path) -> tuple[str, bool, bool]:
         """Rollout ids begin with their time."""

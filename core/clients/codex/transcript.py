@@ -5,12 +5,13 @@ from itertools import islice
 from pathlib import Path
 
 from inspector.core import paths
+from inspector.core.clients.base import Editor
 from inspector.core.clients.codex import request, storage
 from inspector.core.clients.codex.events import Events
-from inspector.core.clients.codex.history import History, read_head
+from inspector.core.clients.codex.history import History, Place, read_head
 from inspector.core.clients.common import damage
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
-from inspector.core.clients.common.entries import EntryConversation
+from inspector.core.clients.common.entries import EntryConversation, Layout
 from inspector.core.clients.common.log import FollowedLog, peek
 from inspector.core.clients.events import Moment
 from inspector.core.jsonl import LineFile, open_lines
@@ -28,6 +29,10 @@ class Transcript(FollowedLog):
     def __init__(self, path: Path, end: int | None = None) -> None:
         self._assembly = Assembly(KEY)
         super().__init__(storage.current(path, search_all=True) if end is None else path, end)
+
+    @property
+    def identity(self) -> str:
+        return text_at(self._header, "id") or storage.thread_of(self.path)
 
     @property
     def folder(self) -> str:
@@ -53,32 +58,34 @@ class Transcript(FollowedLog):
     def load(self, file: LineFile) -> None:
         self._header, self._opening = read_head(file)
         self._history, self._is_base_missing = History(self._header), False
-        for record in reversed(self._newest_first(file, self.path, self._header, None, 0)):
-            self._history.take(record)
+        for record, place in reversed(self._newest_first(file, self.path, self._header, None, 0)):
+            self._history.take(record, place)
 
     def extend(self, file: LineFile, start: int) -> bool:
         if not any(entry.call for entry in self._opening.entries) and not self._header.get(
             "history_base"
         ):
             return False
-        for _, record in self.records(file.forward(start)):
-            self._history.take(record)
+        for offset, record in self.records(file.forward(start)):
+            self._history.take(record, (self.path, offset))
         return True
 
     def _newest_first(
         self, file: LineFile, path: Path, header: Json, end: int | None, depth: int
-    ) -> list[Json]:
+    ) -> list[tuple[Json, Place]]:
         """Back to the last compaction, through the files that this one continues."""
         found = []
         for offset, record in self.records(file.backward()):
             if end is not None and count_at(record, "ordinal") >= end:
                 continue
-            found.append(record)
+            found.append((record, (path, offset)))
             if record.get("type") == "compacted" and list_at(
                 record, "payload", "replacement_history"
             ):
                 for holding in (b'"turn_context"', b'"model_context_window"'):
-                    earlier = (old for _, old in peek(file.backward(offset, holding)))
+                    earlier = (
+                        (old, (path, at)) for at, old in peek(file.backward(offset, holding))
+                    )
                     found += islice(earlier, 1)
                 return found
         base = header.get("history_base")
@@ -118,6 +125,13 @@ class Transcript(FollowedLog):
             found = storage.find(threads[call_id], path) if call_id in threads else None
             return Source(found) if found else None
 
+        bookmark, identity = self.bookmark, self.identity
+
+        def editor(layout: Layout) -> Editor:
+            from inspector.core.clients.codex.fork import ForkEditor
+
+            return ForkEditor(layout, path, bookmark, header, identity)
+
         render = partial(request.render, header, history.model)
         if history.window:
             limits = Limits(history.window, round(history.window * _COMPACTS_AT), "as recorded")
@@ -125,7 +139,7 @@ class Transcript(FollowedLog):
             limits = guessed_limits(history.model, entries, None)
         first = self._opening.entries
         return self._assembly.context(
-            EntryConversation(NAME, entries, render, tuple(unknowns), subagent),
+            EntryConversation(entries, render, tuple(unknowns), responses, editor, subagent),
             history.model,
             self.folder,
             limits,

@@ -3,8 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from inspector.core.clients.common import damage, tools
-from inspector.core.clients.common.entries import Entry, EntryConversation, Meaning
+from inspector.core.clients.common import damage, notes, tools
+from inspector.core.clients.common.entries import (
+    Entry,
+    EntryConversation,
+    Layout,
+    Meaning,
+    part_keys,
+)
 from inspector.core.facts import UserWords
 from inspector.core.model import (
     Call,
@@ -21,9 +27,15 @@ from inspector.core.model import (
 )
 from inspector.core.text import abbreviate, one_line
 from inspector.core.tokens.prices import published_window
+from inspector.core.wire import anthropic, gemini, responses
 from inspector.core.wire.parts import Part, Tool, image_size
 
+CALL_STAYS = "a tool call stays, so that its result has a pair"
+UNKNOWN_BLOCK = "its kind of block is not known"
+REBUILT = "the client rebuilds it when it resumes"
+
 _PLAIN = Meaning()
+_BOUND_THINKING = "this API wants it back with the reply that it led to"
 
 
 def tool_item(tool: Tool, number: int = 0) -> Item:
@@ -59,6 +71,7 @@ class Assembly:
     def __init__(self, client: str) -> None:
         self._client = client
         self._made: dict[str, tuple[Entry, list[Item]]] = {}
+        self._binds_thinking = False
 
     def context(
         self,
@@ -77,10 +90,24 @@ class Assembly:
         fixed = [tool_item(tool, names[:at].count(tool.name)) for at, tool in enumerate(declared)]
         fixed += inferred
         entries = conversation.entries
-        items, calls = self._lay_out(fixed, entries, folder)
+        if (binds := conversation.shape in (responses, gemini)) != self._binds_thinking:
+            self._made, self._binds_thinking = {}, binds
+        items, calls, laid_out = self._lay_out(fixed, entries, folder)
+        made = self._made
+
+        def context_of(others: Sequence[Entry]) -> Context:
+            twin = Assembly(self._client)  # it starts from our items, and any thread may ask
+            twin._made, twin._binds_thinking = made, binds
+            changed = replace(conversation, entries=others)
+            context = twin.context(
+                changed, model, folder, limits, declared, inferred, opening, broken, skipped_lines
+            )
+            return replace(context, conversation=changed)
+
+        signs = conversation.shape is anthropic or (not binds and "claude" in (model or ""))
         first = None
         if not any(call.is_anchor for call in calls):
-            early, early_calls = Assembly(self._client)._lay_out(fixed, opening, folder)
+            early, early_calls, _ = Assembly(self._client)._lay_out(fixed, opening, folder)
             first = next(
                 (Opening(tuple(early[: c.start]), c) for c in early_calls if c.usage.input), None
             )
@@ -91,7 +118,7 @@ class Assembly:
             items=with_current_prompt(items),
             calls=tuple(calls),
             limits=limits,
-            conversation=conversation,
+            conversation=replace(conversation, layout=Layout(laid_out, signs, context_of)),
             opening=first,
             updated=max((entry.time for entry in entries if entry.time), default=None),
             damage=(*broken, *_unpaired(items, calls)),
@@ -101,20 +128,21 @@ class Assembly:
 
     def _lay_out(
         self, fixed: list[Item], entries: Sequence[Entry], folder: str
-    ) -> tuple[list[Item], list[Call]]:
-        items, calls, made = list(fixed), list[Call](), {}
+    ) -> tuple[list[Item], list[Call], list[tuple[Entry, list[Item]]]]:
+        items, calls, made, laid_out = list(fixed), list[Call](), {}, []
         asked: dict[str, tuple[Part, Item]] = {}
         changed_at, is_replying = 0, False
         for entry in entries:
             known = self._made.get(entry.id)
             if known is None or (known[0] is not entry and known[0] != entry):
-                known = entry, list(_items_of(entry, asked, folder))
+                known = entry, list(_items_of(entry, asked, folder, self._binds_thinking))
             made[entry.id] = known
+            laid_out.append((entry, known[1]))
             if entry.call:
                 is_old = entry.made_at < changed_at
                 calls.append(
                     replace(
-                        entry.call,
+                        notes.as_adjusted(entry.call, entry.notes) if entry.notes else entry.call,
                         start=len(items),
                         end=len(items) + len(known[1]),
                         carried_over=is_old,
@@ -131,7 +159,7 @@ class Assembly:
                 if part.kind == "call":
                     asked[part.call_id] = part, item
         self._made = made
-        return items, calls
+        return items, calls, laid_out
 
 
 def _unpaired(items: list[Item], calls: list[Call]) -> Iterator[Finding]:
@@ -148,28 +176,50 @@ def _unpaired(items: list[Item], calls: list[Call]) -> Iterator[Finding]:
         yield damage.orphans(len(stray), tuple(stray))
 
 
-def _items_of(entry: Entry, asked: dict[str, tuple[Part, Item]], project: str) -> Iterator[Item]:
-    for index, part in enumerate(entry.message.parts):
+def _items_of(
+    entry: Entry, asked: dict[str, tuple[Part, Item]], project: str, binds_thinking: bool
+) -> Iterator[Item]:
+    parts = entry.message.parts
+    for index, (part, key) in enumerate(zip(parts, part_keys(parts), strict=True)):
         meaning = entry.meanings.get(index, _PLAIN)
-        item = _plain_item(entry, index, part, asked.get(part.call_id), project, meaning.failed)
-        if meaning is _PLAIN:
-            yield item
-            continue
-        is_same_kind = meaning.kind in (None, item.kind)
-        yield replace(
-            item,
-            kind=meaning.kind or item.kind,
-            section=meaning.section or item.section,
-            label=one_line(meaning.label) or item.label,
-            facts=(item.facts if is_same_kind else ()) + meaning.facts,
-            fidelity=meaning.fidelity or item.fidelity,
-            unseen_tokens=meaning.unseen_tokens,
-        )
+        item = _plain_item(entry, key, part, asked.get(part.call_id), project, meaning.failed)
+        if meaning is not _PLAIN:
+            item = _with_meaning(item, meaning)
+        if note := notes.notes_in(entry.notes, "parts", key):
+            item = notes.as_noted(item, note)
+        if notes.is_stub(item.kind, item.text):
+            item = notes.as_evicted(item, item.text)
+        lock = meaning.locked or _lock(item, part, binds_thinking)
+        yield replace(item, locked=lock) if lock else item
+
+
+def _with_meaning(item: Item, meaning: Meaning) -> Item:
+    is_same_kind = meaning.kind in (None, item.kind)
+    return replace(
+        item,
+        kind=meaning.kind or item.kind,
+        section=meaning.section or item.section,
+        label=one_line(meaning.label) or item.label,
+        facts=(item.facts if is_same_kind else ()) + meaning.facts,
+        fidelity=meaning.fidelity or item.fidelity,
+        unseen_tokens=meaning.unseen_tokens,
+        is_standing=meaning.is_standing,
+    )
+
+
+def _lock(item: Item, part: Part, binds_thinking: bool) -> str | None:
+    if item.kind is Kind.SYSTEM:
+        return "it is part of the system prompt"
+    if item.kind is Kind.CALL:
+        return CALL_STAYS
+    if item.kind is Kind.THINKING and binds_thinking:
+        return _BOUND_THINKING
+    return UNKNOWN_BLOCK if part.kind == "other" else None
 
 
 def _plain_item(
     entry: Entry,
-    index: int,
+    key: str,
     part: Part,
     asked: tuple[Part, Item] | None,
     project: str,
@@ -178,7 +228,7 @@ def _plain_item(
     text, role, folder = part.readable, entry.message.role, entry.folder or project
     media = [inner for inner in (part, *part.content) if inner.kind == "media"]
     item = Item(
-        item_id(entry.id, str(index)),
+        item_id(entry.id, key),
         Kind.REPLY,
         Section.HISTORY,
         f"({part.name})" if part.kind == "other" else one_line(text) or f"({part.kind}, no text)",

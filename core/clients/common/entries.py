@@ -1,5 +1,6 @@
 """A conversation as a list of entries, which is all that most agents' packages have to make."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,9 +9,10 @@ from typing import Any
 from inspector.core.clients.base import Editor
 from inspector.core.errors import InspectorError
 from inspector.core.facts import Fact
-from inspector.core.model import Call, Fidelity, Json, Kind, Section, Source
-from inspector.core.wire.parts import Message
+from inspector.core.model import Call, Context, Fidelity, Item, Json, Kind, Section, Source
+from inspector.core.wire.parts import Message, Part
 from inspector.core.wire.request import Request
+from inspector.core.wire.shapes import Shape
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,8 @@ class Meaning:
     fidelity: Fidelity | None = None
     unseen_tokens: int = 0
     failed: bool = False
+    is_standing: bool = False
+    locked: str | None = None
 
 
 SUMMARY = Meaning(Kind.SUMMARY, Section.HISTORY, "Summary of the earlier conversation")
@@ -43,15 +47,38 @@ class Entry:
     # its present form counted another context.
     made_at: int = 0
     changed_at: int = 0
+    notes: Json = field(default_factory=dict)  # what a fork noted on its record
+    origin: Any = field(default=None, compare=False)  # where the agent's editor finds that record
+
+
+def part_keys(parts: Sequence[Part]) -> list[str]:
+    """Thinking is counted apart, so that the other parts keep their keys when it is dropped."""
+    seen, keys = Counter[str](), []
+    for part in parts:
+        series = "thinking" if part.kind == "thinking" else ""
+        keys.append(f"{series}{seen[series]}")
+        seen[series] += 1
+    return keys
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layout:
+    """A context as its editor sees it."""
+
+    entries: Sequence[tuple[Entry, list[Item]]]
+    signs_thinking: bool
+    context_of: Callable[[Sequence[Entry]], Context]  # the same session with other entries
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class EntryConversation:
-    client_name: str
     entries: Sequence[Entry]
     render: Callable[[Sequence[Entry], str | None], Json]  # with a draft, if there is one
     unknowns: tuple[str, ...]
+    shape: Shape
+    make_editor: Callable[[Layout], Editor]
     find_subagent: Callable[[str], Source | None] = lambda _: None
+    layout: Layout | None = None  # the assembly adds it, but not to a plan's preview
 
     def next_request(self, draft: str | None = None) -> Request:
         return Request(self.render(self.entries, draft), self.unknowns)
@@ -68,4 +95,6 @@ class EntryConversation:
         return self.find_subagent(call_id)
 
     def editor(self) -> Editor:
-        raise InspectorError(f"{self.client_name} sessions can be inspected, but not edited.")
+        if self.layout is None:
+            raise InspectorError("A preview cannot be edited; change its plan.")
+        return self.make_editor(self.layout)

@@ -7,6 +7,7 @@ from pathlib import Path
 from inspector.core.clients.base import Overview
 from inspector.core.clients.common.client import FileClient, first_prompt
 from inspector.core.clients.common.log import peek
+from inspector.core.clients.common.notes import is_unused_fork, notes_in
 from inspector.core.clients.common.sample import Sample
 from inspector.core.clients.gemini_cli.entries import Projection
 from inspector.core.clients.gemini_cli.history import History
@@ -15,14 +16,22 @@ from inspector.core.clients.gemini_cli.transcript import (
     NAME,
     Transcript,
     folder_of,
-    homes,
     project_of,
+    stores,
 )
 from inspector.core.jsonl import open_lines
-from inspector.core.loose import time_at, value_at
-from inspector.core.model import Source
+from inspector.core.loose import list_at, text_at, time_at, value_at
+from inspector.core.model import Json, Source
 
 _RECORDS_AT_AN_END = 8
+
+
+def _is_unused_fork(newest_first: list[Json]) -> bool:
+    """A document is written anew with each message, and keeps the fork's note."""
+    if newest_first and "messages" in (document := newest_first[0]):
+        last = list_at(document, "messages")[-1:]
+        return [text_at(message, "id") for message in last] == [notes_in(document).get("last")]
+    return is_unused_fork(enumerate(newest_first), lambda record: "id" in record)
 
 
 class GeminiCli(FileClient):
@@ -38,7 +47,7 @@ class GeminiCli(FileClient):
         return Transcript(source.path)
 
     def session_files(self, folder: Path | None) -> Iterator[Path]:
-        for store in (found for home in homes() for found in home.glob("tmp/*")):
+        for store in stores():
             if folder is None or project_of(store).lower() in ("", folder.as_posix().lower()):
                 yield from store.glob("chats/session-*.json*")
 
@@ -68,9 +77,8 @@ class GeminiCli(FileClient):
         title = first_prompt(
             Projection().entries(list(history.messages.values())[:_RECORDS_AT_AN_END], "")
         )
-        return Overview(
-            source, NAME, folder_of(source.path, history), title, next(filter(None, times), None)
-        )
+        folder, updated = folder_of(source.path, history), next(filter(None, times), None)
+        return Overview(source, NAME, folder, title, updated, _is_unused_fork(end))
 
 
 CLIENT = GeminiCli()

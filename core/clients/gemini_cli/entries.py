@@ -8,7 +8,9 @@ from typing import Any
 
 from inspector.core import paths, shell
 from inspector.core.clients.common import tools
+from inspector.core.clients.common.assembly import REBUILT
 from inspector.core.clients.common.entries import NOTICE, SUMMARY, Entry, Meaning
+from inspector.core.clients.common.notes import notes_in
 from inspector.core.clients.gemini_cli.history import Stored
 from inspector.core.facts import Fact, FileRead, MemoryFile, Withheld
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
@@ -20,7 +22,7 @@ from inspector.core.wire.parts import Message, Part, text_part
 SESSION_CONTEXT, SNAPSHOT = "<session_context>", "<state_snapshot>"
 
 # What the client fills in for a turn that was cut short.
-_NO_REPLY = "[The previous response was interrupted before it completed.]"
+NO_REPLY = "[The previous response was interrupted before it completed.]"
 _NO_RESULT = {
     "output": "Command execution was interrupted or cancelled before completion. It may have "
     "executed partially or completed — check system state before running again.",
@@ -28,6 +30,9 @@ _NO_RESULT = {
 }
 _NO_SIGNATURE = "skip_thought_signature_validator"
 
+_ENVIRONMENT = Meaning(
+    Kind.NOTICE, Section.ENVIRONMENT, "Session context", is_standing=True, locked=REBUILT
+)
 _MEMORY = re.compile(r"--- Context from: ([^\n]+) ---\n(.*?)--- End of Context from: [^\n]+", re.S)
 _DISCOVERED = "\n\n--- Newly Discovered Project Context ---"
 _PRINTED = re.compile(
@@ -63,9 +68,24 @@ def parts_of(message: Json) -> list[Json]:
             {"functionCall": {key: call.get(key) for key in ("id", "name", "args")}}
             for call in calls
         ]
-    return [
-        _unprefixed(part) for part in parts if not part.get("thought") and part.get("text") != ""
-    ]
+    return [_unprefixed(part) for part in parts if is_sent(part)]
+
+
+def is_sent(part: Json) -> bool:
+    return not part.get("thought") and part.get("text") != ""
+
+
+def wire_places(entry: Entry) -> list[int | None]:
+    """For each of the entry's parts, which of those that are sent it comes from."""
+    if entry.message.role == "assistant":
+        thinking = [None] * (len(entry.message.parts) - len(entry.wire))
+        return [*thinking, *range(len(entry.wire))]
+    places: list[int | None] = []
+    for place, part in enumerate(entry.wire):
+        text = text_at(part, "text")
+        is_split = text.startswith(SESSION_CONTEXT)
+        places += [place] * (len(list(_session_context(text, ""))) if is_split else 1)
+    return places
 
 
 def plain_id(holder: Any) -> str:
@@ -136,6 +156,7 @@ def _entry(stored: Stored, wire: list[Json], asked: dict[str, Part], folder: str
         wire=wire,
         made_at=stored.made_at,
         changed_at=stored.changed_at,
+        notes=notes_in(message),
     )
     parts = list(map(gemini.read_part, wire))
     if message.get("type") == "gemini":
@@ -223,12 +244,11 @@ def _session_context(text: str, folder: str) -> Iterator[tuple[Part, Meaning]]:
     """One text, shown as the environment and then each memory file."""
     files = list(_memory_files(text, folder))
     cuts = [0, *(start for start, _ in files), len(text)]
-    yield text_part(text[: cuts[1]]), Meaning(Kind.NOTICE, Section.ENVIRONMENT, "Session context")
+    yield text_part(text[: cuts[1]]), _ENVIRONMENT
     for (start, memory), end in zip(files, cuts[2:], strict=True):
-        yield (
-            text_part(text[start:end]),
-            Meaning(Kind.MEMORY, Section.MEMORY, paths.shorten(memory.path, folder), (memory,)),
-        )
+        label = paths.shorten(memory.path, folder)
+        meaning = Meaning(Kind.MEMORY, Section.MEMORY, label, (memory,), locked=REBUILT)
+        yield text_part(text[start:end]), meaning
 
 
 def _memory_files(text: str, folder: str) -> Iterator[tuple[int, MemoryFile]]:
@@ -284,7 +304,7 @@ def render(
                 )
             )
         if turns and any("functionResponse" in part for part in turns[-1][1]):
-            turns.append(("model", [{"text": _NO_REPLY}]))
+            turns.append(("model", [{"text": NO_REPLY}]))
         turns.append(("user", [{"text": draft}]))
     contents: list[Json] = []
     for role, parts in turns:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from inspector.core.clients.common.notes import MARK
 from inspector.core.loose import list_at, text_at, texts_at, value_at
 from inspector.core.model import Json
 from inspector.core.wire.gemini import as_parts, read_part
@@ -31,6 +32,8 @@ class History:
             self._remove(order[order.index(target) if target in order else 0 :])
         elif isinstance(patch := record.get("$patch"), dict):
             self._patch(patch)
+        elif MARK in record and "id" not in record:
+            self._take_fork(record.get("$set", record))
         elif isinstance(changes := record.get("$set"), dict):
             self.is_early_log |= "messages" in changes
             self._set(changes)
@@ -38,6 +41,14 @@ class History:
             self._set(record)
         else:
             self._put(record, self.messages.get(text_at(record, "id")))
+
+    def _take_fork(self, changes: Any) -> None:
+        self.header |= {"sessionId": text_at(changes, "sessionId")}
+        self.messages = as_forked(list_at(changes, "messages"), self.messages)
+        if not self.first_reply:
+            stored = list(self.messages.values())
+            end = next((at for at, found in enumerate(stored) if found.message.get("tokens")), -1)
+            self.first_reply = stored[: end + 1]
 
     def _set(self, changes: Json) -> None:
         self.header |= {key: value for key, value in changes.items() if key != "messages"}
@@ -80,6 +91,15 @@ class History:
         for identity in texts_at(patch, "orderIds"):
             if identity in self.messages:
                 self.messages[identity] = self.messages.pop(identity)
+
+
+def as_forked(messages: list[Any], before: dict[str, Stored]) -> dict[str, Stored]:
+    """A fork adjusts the usage to its changes, so they do not make later calls out of date."""
+    return {
+        identity: replace(before.get(identity) or Stored(message, 0), message=message)
+        for message in messages
+        if (identity := text_at(message, "id"))
+    }
 
 
 def _size(message: Json) -> int:

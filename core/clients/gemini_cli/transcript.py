@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from inspector.core import paths
+from inspector.core.clients.base import Editor
 from inspector.core.clients.common import memory
 from inspector.core.clients.common.assembly import Assembly
-from inspector.core.clients.common.entries import Entry, EntryConversation
+from inspector.core.clients.common.entries import Entry, EntryConversation, Layout
 from inspector.core.clients.common.log import FollowedLog
 from inspector.core.clients.events import Moment
 from inspector.core.clients.gemini_cli.entries import (
@@ -26,6 +27,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.jsonl import LineFile, open_lines
 from inspector.core.loose import list_at, text_at
 from inspector.core.model import Context, Json, Limits, Source
+from inspector.core.wire import gemini
 from inspector.core.workspace.files import Workspace
 
 KEY, NAME = "gemini-cli", "Gemini CLI"
@@ -49,6 +51,11 @@ def folder_of(path: Path, history: History) -> str:
     return project_of(store) if store else ""
 
 
+def stores() -> Iterator[Path]:
+    """There is one for each project."""
+    return (found for home in homes() for found in home.glob("tmp/*"))
+
+
 def project_of(store: Path) -> str:
     try:
         with open_lines(store / ".project_root") as file:
@@ -62,6 +69,10 @@ class Transcript(FollowedLog):
         """The past of a log ends at an offset, and that of a document after some messages."""
         self._assembly, self._messages = Assembly(KEY), messages
         super().__init__(path, end)
+
+    @property
+    def identity(self) -> str:
+        return text_at(self._history.header, "sessionId") or self.path.stem
 
     @property
     def agent_folders(self) -> list[Path]:
@@ -120,13 +131,23 @@ class Transcript(FollowedLog):
             is_plain = paths.is_plain_name(own_id) and paths.is_plain_name(agent)
             return Source(file) if is_plain and file.is_file() else None
 
+        header, bookmark, folder = dict(history.header), self.bookmark, self.folder
+        is_document, is_early_log = self._is_document, history.is_early_log
+
+        def editor(layout: Layout) -> Editor:
+            from inspector.core.clients.gemini_cli.fork import ForkEditor, Original
+
+            return ForkEditor(
+                layout, Original(path, bookmark, header, folder, stored, is_document, is_early_log)
+            )
+
         unknowns = (*_unknowns(entries), *([memory.READ_FROM_DISK] if inferred else []))
         renderer = partial(
             render, signs_calls, not self._is_document, memory.stand_in_prompt(inferred)
         )
         window = _GEMMA_WINDOW if "gemma" in (model or "") else _WINDOW
         return self._assembly.context(
-            EntryConversation(NAME, entries, renderer, unknowns, subagent),
+            EntryConversation(entries, renderer, unknowns, gemini, editor, subagent),
             model,
             self.folder,
             Limits(window, window // 2, "guessed from the model's name", guessed=True),

@@ -61,7 +61,9 @@ class OpenCode:
                 paths.normalise(text_at(session, "directory")),
                 time_at(session, "time", "updated"),
             )
-            return Overview(source, NAME, folder, text_at(session, "title"), updated)
+            with store.connect(source.path) as database:
+                is_unused = store.Database(database, session["id"], {}).is_unused_fork()
+            return Overview(source, NAME, folder, text_at(session, "title"), updated, is_unused)
         return None
 
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 from inspector.core import paths, shell
 from inspector.core.clients.common import tools
 from inspector.core.clients.common.entries import NOTICE, SUMMARY, Entry, Meaning
-from inspector.core.clients.opencode.store import Stored
+from inspector.core.clients.common.notes import notes_in
+from inspector.core.clients.opencode.store import Stored, original_id
 from inspector.core.facts import Fact, FileRead, MemoryFile, Withheld
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
 from inspector.core.model import Call, Json, Kind, Section, Usage
@@ -18,6 +19,9 @@ from inspector.core.wire.shapes import Shape
 
 Model = tuple[str, str]  # provider and name
 
+RESULTS = ":results"  # ends the id of the entry that holds a reply's results
+
+_FIXED = replace(NOTICE, locked="the client words it for each request")
 _CLEARED, _INTERRUPTED = "[Old tool result content cleared]", "[Tool execution was interrupted]"
 _ASKS_FOR_SUMMARY = "What did we do so far?"
 _NUMBERED_LINE = re.compile(r"^(\d{1,9})[:|] (.*)", re.M)
@@ -27,18 +31,23 @@ _INSTRUCTIONS = re.compile(
 _LONGEST_LINE = 2_000
 
 
+def unreverted(messages: Iterable[Stored], revert: object) -> Iterator[Stored]:
+    reverted, cut = text_at(revert, "messageID"), text_at(revert, "partID")
+    for stored in messages:
+        identity = text_at(stored.info, "id")
+        if not reverted or identity < reverted:
+            yield stored
+        elif cut and identity == reverted:
+            yield Stored(stored.info, tuple(p for p in stored.parts if text_at(p, "id") < cut))
+
+
 def current(newest_first: Iterable[Stored], revert: object) -> list[Stored]:
     """The messages that are sent, in their order. It reads no further back than it has to."""
     found: list[Stored] = []
-    summarised, reverted = set(), text_at(revert, "messageID")
+    summarised = set()
     compaction, tail = None, ""
-    for stored in newest_first:
+    for stored in unreverted(newest_first, revert):
         info = stored.info
-        if reverted and text_at(info, "id") >= reverted:
-            cut = text_at(revert, "partID")
-            if not cut or info["id"] != reverted:
-                continue
-            stored = Stored(info, tuple(part for part in stored.parts if text_at(part, "id") < cut))
         found.append(stored)
         if is_summary(info):
             summarised.add(text_at(info, "parentID"))
@@ -89,7 +98,7 @@ def call_of(info: Json) -> Call | None:
     output = count_at(tokens, "output") + count_at(tokens, "reasoning")
     usage = Usage(count_at(tokens, "input") + read + written, output, read, written)
     return (
-        Call(text_at(info, "id"), model_of(info)[1], time_at(info, "time", "created"), usage)
+        Call(original_id(info), model_of(info)[1], time_at(info, "time", "created"), usage)
         if usage.input
         else None
     )
@@ -98,7 +107,9 @@ def call_of(info: Json) -> Call | None:
 def entries_of(stored: Stored, model: Model, folder: str) -> list[Entry]:
     info = stored.info
     made_at, time = count_at(info, "time", "created"), time_at(info, "time", "created")
-    entry = Entry(text_at(info, "id"), Message("user", ()), time, made_at=made_at)
+    entry = Entry(
+        original_id(info), Message("user", ()), time, made_at=made_at, notes=notes_in(info)
+    )
     if info.get("role") == "user":
         return [_with(entry, "user", _user_pieces(stored.parts))]
     has_output = any(part.get("type") not in ("step-start", "reasoning") for part in stored.parts)
@@ -116,11 +127,19 @@ def entries_of(stored: Stored, model: Model, folder: str) -> list[Entry]:
     used = [part for part in stored.parts if part.get("type") == "tool"]
     cleared_at = max((count_at(part, "state", "time", "compacted") for part in used), default=0)
     results = _with(
-        replace(entry, id=f"{entry.id}:results", changed_at=cleared_at),
+        replace(entry, id=entry.id + RESULTS, changed_at=cleared_at, notes={}),
         "user",
         (_result(part, folder) for part in used),
     )
     return [reply, results] if used else [reply]
+
+
+def sent_places(stored: Stored, model: Model) -> list[int]:
+    """Which of its parts the message's own entry is made of."""
+    if stored.info.get("role") == "user":
+        return [at for at, part in enumerate(stored.parts) if any(_user_pieces([part]))]
+    is_same_model, shape = model_of(stored.info) == model, shape_for(model)
+    return [at for at, part in enumerate(stored.parts) if _reply_part(part, is_same_model, shape)]
 
 
 def _with(entry: Entry, role: str, pieces: Iterable[tuple[Part, Meaning | None]]) -> Entry:
@@ -144,9 +163,9 @@ def _user_pieces(parts: Iterable[Json]) -> Iterator[tuple[Part, Meaning | None]]
             )
             yield text_part(text), attached or (NOTICE if part.get("synthetic") else None)
         elif kind == "compaction":
-            yield text_part(_ASKS_FOR_SUMMARY), NOTICE
+            yield text_part(_ASKS_FOR_SUMMARY), _FIXED
         elif kind == "subtask":
-            yield text_part("The following tool was executed by the user"), NOTICE
+            yield text_part("The following tool was executed by the user"), _FIXED
         elif kind == "file" and part.get("mime") not in ("text/plain", "application/x-directory"):
             yield media_at(text_at(part, "url")), None
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 
+from inspector.core.clients.common.notes import as_billed, notes_in
 from inspector.core.clients.events import Break, Called, Cause, Event, Moment
 from inspector.core.clients.opencode.entries import call_of, is_summary
 from inspector.core.clients.opencode.store import Database, Export, sessions_in
@@ -38,7 +39,11 @@ class Events:
             for number, info in enumerate(islice(store.infos(), self._position, None), number):  # noqa: B020
                 self._position, events = number, list[Event]()
                 if call := call_of(info):
-                    events.append(Called(call, Moment(number + (not is_summary(info)))))
+                    events.append(
+                        Called(
+                            as_billed(call, notes_in(info)), Moment(number + (not is_summary(info)))
+                        )
+                    )
                 if is_summary(info):
                     time = time_at(info, "time", "created")
                     events += self._once(number, Break(Cause.COMPACTION, Moment(number), time))

@@ -8,20 +8,39 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from inspector.core.clients.common.notes import MARK, notes_in
 from inspector.core.errors import InspectorError
-from inspector.core.jsonl import decode, open_lines
-from inspector.core.loose import list_at, value_at
+from inspector.core.jsonl import decode, open_lines, parse
+from inspector.core.loose import list_at, text_at, value_at
 from inspector.core.model import Json
 
 MAGIC = b"SQLite format 3\0"
 
+FORKED = "_fork"  # a fork's ids are the original's, then this, then a tag of its own
+
 _SESSION_TABLES = ("session", "message", "part")
+# The columns of a session that an export has, under its names.
+_EXPORTED = {"project_id": "projectID", "parent_id": "parentID"} | {
+    name: name for name in ("id", "slug", "directory", "path", "title", "version", "agent", "cost")
+}
+_JSON_COLUMNS = ("revert", "metadata", "model", "permission")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Stored:
     info: Json
     parts: tuple[Json, ...]
+
+
+def original_id(holder: Any, key: str = "id") -> str:
+    """The id that items are known by, which a fork does not change."""
+    return text_at(holder, key).partition(FORKED)[0]
+
+
+def _with_notes(message: Json, session: Json) -> Json:
+    """An import drops unknown keys, so a fork keeps its notes in the session's metadata."""
+    notes = notes_in(session, "metadata", MARK, "messages", original_id(message))
+    return message | {MARK: notes} if notes else message
 
 
 def databases() -> Iterator[Path]:
@@ -83,11 +102,21 @@ class Database:
         """`known` has the rows that were parsed before."""
         self._database, self._session, self._known = database, session, known
         self.parsed: dict[Any, Stored] = {}
-        query = "SELECT directory, revert FROM session WHERE id = ?"
-        row = database.execute(query, (session,)).fetchone()
-        if row is None:
+        found = database.execute("SELECT * FROM session WHERE id = ?", (session,))
+        if (row := found.fetchone()) is None:
             raise InspectorError(f"The database has no session {session}.")
-        self.info: Json = {"directory": row[0], "revert": decode(str(row[1]))}
+        columns = {
+            name: value
+            for (name, *_), value in zip(found.description, row, strict=True)
+            if value is not None
+        }
+        self.info: Json = {new: columns[old] for old, new in _EXPORTED.items() if old in columns}
+        self.info |= {name: parse(str(columns[name])) for name in _JSON_COLUMNS if name in columns}
+
+    def is_unused_fork(self) -> bool:
+        last = text_at(self.info, "metadata", MARK, "last")
+        query = "SELECT id FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC"
+        return bool(last) and self._database.execute(query, (self._session,)).fetchone() == (last,)
 
     def messages(self, newest_first: bool, count: int | None = None) -> Iterator[Stored]:
         """All, or the oldest `count`."""
@@ -102,14 +131,15 @@ class Database:
             rows = (message, *parts)  # they are updated in place, so only their text tells
             if rows not in self._known:
                 info, *rest = ({**(decode(str(data)) or {}), "id": str(key)} for key, data in rows)
-                self._known[rows] = Stored(info, tuple(rest))
+                self._known[rows] = Stored(_with_notes(info, self.info), tuple(rest))
             self.parsed[rows] = self._known[rows]
             yield self.parsed[rows]
 
     def infos(self) -> Iterator[Json]:
         query = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
         rows = self._database.execute(query, (self._session,))
-        return ({**(decode(str(data)) or {}), "id": key} for key, data in rows)
+        infos = ({**(decode(str(data)) or {}), "id": key} for key, data in rows)
+        return (_with_notes(info, self.info) for info in infos)
 
 
 class Export:
@@ -121,7 +151,7 @@ class Export:
         self.info: Json = document["info"]
         self._messages = [
             Stored(
-                found["info"],
+                _with_notes(found["info"], self.info),
                 tuple(part for part in list_at(found, "parts") if isinstance(part, dict)),
             )
             for found in list_at(document, "messages")

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core import paths
+from inspector.core.clients.base import Editor
 from inspector.core.clients.common import memory
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
-from inspector.core.clients.common.entries import Entry, EntryConversation
+from inspector.core.clients.common.entries import Entry, EntryConversation, Layout
 from inspector.core.clients.events import Moment
 from inspector.core.clients.opencode import entries as project
 from inspector.core.clients.opencode.events import Events
@@ -70,6 +71,7 @@ class Transcript:
             return False
         before = self._messages
         with self._store(self._parsed) as store:
+            self._info, self.identity = store.info, text_at(store.info, "id")
             self.folder = paths.normalise(text_at(store.info, "directory"))
             revert, self._revert = self._revert, store.info.get("revert")
             # The next prompt deletes what a revert hides, so the messages have to be counted again.
@@ -114,9 +116,18 @@ class Transcript:
             child = next((text_at(part, "state", "metadata", "sessionId") for part in parts), "")
             return Source(path, child) if child and is_database else None
 
+        info = self._info
+
+        def editor(layout: Layout) -> Editor:
+            from inspector.core.clients.opencode.fork import ForkEditor, Original
+
+            store = partial(self._store, {})
+            return ForkEditor(layout, Original(store, info, messages, model, self.folder))
+
+        shape = project.shape_for(model)
         render = partial(project.render, model, memory.stand_in_prompt(inferred))
         return self._assembly.context(
-            EntryConversation(NAME, entries, render, tuple(unknowns), subagent),
+            EntryConversation(entries, render, tuple(unknowns), shape, editor, subagent),
             model[1] or None,
             self.folder,
             guessed_limits(model[1], entries, _OUTPUT_ALLOWANCE),

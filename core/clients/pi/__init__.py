@@ -8,9 +8,11 @@ from pathlib import Path
 from inspector.core import paths
 from inspector.core.clients.base import Overview
 from inspector.core.clients.common.client import FileClient, first_prompt, last_time
+from inspector.core.clients.common.log import peek
+from inspector.core.clients.common.notes import is_unused_fork
 from inspector.core.clients.common.sample import Sample
 from inspector.core.clients.pi.entries import entry_of
-from inspector.core.clients.pi.transcript import KEY, NAME, Transcript, home, read_head
+from inspector.core.clients.pi.transcript import KEY, NAME, Transcript, home, read_head, store_of
 from inspector.core.jsonl import open_lines
 from inspector.core.loose import text_at
 from inspector.core.model import Source
@@ -28,9 +30,7 @@ class Pi(FileClient):
     def session_files(self, folder: Path | None) -> Iterator[Path]:
         if chosen := os.environ.get("PI_CODING_AGENT_SESSION_DIR"):
             yield from Path(chosen).expanduser().glob("*.jsonl")
-        sessions = home() / "sessions"
-        name = re.sub(r"[/\\:]", "-", str(folder).lstrip("/\\"))
-        for store in [sessions / f"--{name}--"] if folder else sessions.glob("*"):
+        for store in [store_of(str(folder))] if folder else home().glob("sessions/*"):
             yield from store.glob("*.jsonl")
 
     def session_id(self, path: Path) -> str:
@@ -43,7 +43,8 @@ class Pi(FileClient):
                 return None
             entries = filter(None, (entry_of(record, at, {}, "") for at, record in head))
             folder = paths.normalise(text_at(head[0][1], "cwd"))
-            return Overview(source, NAME, folder, first_prompt(entries), last_time(file))
+            is_unused = is_unused_fork(peek(file.backward()), lambda record: "message" in record)
+            return Overview(source, NAME, folder, first_prompt(entries), last_time(file), is_unused)
 
 
 CLIENT = Pi()

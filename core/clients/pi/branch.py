@@ -21,7 +21,8 @@ def linked(records: list[Placed]) -> list[Placed]:
     for number, (offset, record) in enumerate(records):
         links = {"id": f"line {number}", "parentId": f"line {number - 1}" if number > 1 else None}
         kept = {"firstKeptEntryId": f"line {count_at(record, 'firstKeptEntryIndex')}"}
-        result.append((offset, {**links, **kept, **record} if number else record))
+        links |= kept if record.get("type") == "compaction" else {}
+        result.append((offset, {**links, **record} if number else record))
     return result
 
 

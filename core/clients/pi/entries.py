@@ -8,6 +8,7 @@ from typing import Any
 
 from inspector.core import paths, shell
 from inspector.core.clients.common import tools
+from inspector.core.clients.common.assembly import REBUILT
 from inspector.core.clients.common.entries import NOTICE, SUMMARY, Entry, Meaning
 from inspector.core.facts import Fact, FileRead, MemoryFile
 from inspector.core.loose import count_at, list_at, text_at, time_at, value_at
@@ -18,6 +19,7 @@ from inspector.core.wire.parts import Message, Part, Tool, other_part, text_part
 
 # The headings under which summaries are sent.
 _COMPACTED = "The conversation history before this point was compacted into the following summary:"
+SUMMARY_FRAME = (f"{_COMPACTED}\n\n<summary>\n", "\n</summary>")
 _BRANCHED = "The following is a summary of a branch that this conversation came back from:"
 
 _MEMORY = re.compile(r'<project_instructions path="([^"\n]*)">\n(.*?)</project_instructions>', re.S)
@@ -66,9 +68,7 @@ def entry_of(record: Json, offset: int, asked: dict[str, Part], folder: str) -> 
         case "custom_message" | "custom" | "hookMessage" if parts := _parts(message or record):
             return from_user(parts, NOTICE)
         case "compaction":
-            entry = from_user(
-                (text_part(f"{_COMPACTED}\n\n<summary>\n{summary}\n</summary>"),), SUMMARY
-            )
+            entry = from_user((text_part(summary.join(SUMMARY_FRAME)),), SUMMARY)
             return replace(entry, changed_at=offset)
         case "branch_summary":
             part = text_part(f"{_BRANCHED}\n\n<summary>\n{summary}</summary>")
@@ -108,7 +108,8 @@ def system_entry(
         files = tuple(_memory_files(text, folder)) if name == "project_context" else ()
         label = ", ".join(paths.shorten(file.path, folder) for file in files) or name.capitalize()
         section = _SECTIONS.get(name, Section.SYSTEM)
-        meanings[len(parts)] = Meaning(Kind.MEMORY if files else Kind.SYSTEM, section, label, files)
+        kind = Kind.MEMORY if files else Kind.SYSTEM
+        meanings[len(parts)] = Meaning(kind, section, label, files, locked=REBUILT)
         parts.append(
             text_part(f'Updated system prompt section "{name}":\n\n{text}' if is_update else text)
         )

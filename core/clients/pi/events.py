@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.core.clients.common.log import LogEvents
+from inspector.core.clients.common.notes import as_billed, notes_in
 from inspector.core.clients.events import Break, Called, Cause, Change, Event, Moment
 from inspector.core.clients.pi.entries import call_of
 from inspector.core.loose import text_at, time_at, value_at
@@ -35,4 +36,4 @@ class Events(LogEvents):
             has_tools = value_at(message, "toolsAdded") or value_at(message, "toolsRemoved")
             yield Change.TOOLS if has_tools else Change.SYSTEM
         elif (call := call_of(record, identity or str(end.place))) and call.usage.input:
-            yield Called(call, end)
+            yield Called(as_billed(call, notes_in(record)), end)

@@ -69,6 +69,10 @@ class Target:
             self.model,
         )
 
+    def quotes(self, thinking: str) -> bool:
+        """Whether another model's thinking is sent, as text."""
+        return bool(thinking) and not self.stores_prompt
+
     def as_declared(self, tools: list[tuple[Tool, bool]]) -> list[Tool]:
         is_built_in = self.provider in ("anthropic", "openai")
         declared = [
@@ -95,7 +99,7 @@ def for_target(entry: Entry, target: Target) -> Entry:
         if part.kind == "text"
         else part
         for part in entry.message.parts
-        if part.kind != "thinking" or (part.text and not target.stores_prompt)
+        if part.kind != "thinking" or target.quotes(part.text)
     ]
     call = entry.call and replace(entry.call, usage=replace(entry.call.usage, output=0))
     return replace(entry, message=Message("assistant", tuple(parts)), call=call)

@@ -1,27 +1,29 @@
 """A session file being followed."""
 
 import os
+import re
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from inspector.core import paths
+from inspector.core.clients.base import Editor
 from inspector.core.clients.common import damage, memory
 from inspector.core.clients.common.assembly import Assembly, guessed_limits
-from inspector.core.clients.common.entries import Entry, EntryConversation
+from inspector.core.clients.common.entries import EntryConversation, Layout
 from inspector.core.clients.common.log import FollowedLog, peek
 from inspector.core.clients.events import Moment
 from inspector.core.clients.pi import request
 from inspector.core.clients.pi.branch import Placed, branch_of, linked
-from inspector.core.clients.pi.entries import call_of, entry_of, is_sent, system_entry, tools_added
+from inspector.core.clients.pi.entries import call_of, is_sent
 from inspector.core.clients.pi.events import Events
+from inspector.core.clients.pi.projection import Projection
 from inspector.core.clients.pi.request import Target
 from inspector.core.jsonl import LineFile
-from inspector.core.loose import list_at, text_at, value_at
-from inspector.core.model import Context, Json
+from inspector.core.loose import text_at
+from inspector.core.model import Context
 from inspector.core.wire import gemini
-from inspector.core.wire.parts import Part, Tool
 from inspector.core.workspace.files import Workspace
 
 KEY = NAME = "pi"
@@ -33,6 +35,12 @@ _GPT_WINDOW = 272_000  # where pi's catalog stops recent models, short of what t
 
 def home() -> Path:
     return Path(os.environ.get("PI_CODING_AGENT_DIR") or Path.home() / ".pi/agent").expanduser()
+
+
+def store_of(folder: str) -> Path:
+    """Where the sessions that were started in `folder` are."""
+    name = re.sub(r"[/\\:]", "-", folder.lstrip("/\\"))
+    return home() / "sessions" / f"--{name}--"
 
 
 def read_head(file: LineFile) -> list[Placed]:
@@ -77,95 +85,14 @@ def target_of(records: list[Placed]) -> Target:
     return replace(target, api=protocols.get(target.provider, ""))
 
 
-class Projection:
-    """Records as entries. It keeps those of the last time."""
-
-    def __init__(self) -> None:
-        self._made: dict[tuple[int, int, Target], Entry | None] = {}
-
-    def entries(
-        self, records: list[Placed], target: Target, folder: str
-    ) -> tuple[list[Entry], list[Tool]]:
-        edits = {
-            text_at(r, "targetId"): (at, r) for at, r in records if r.get("type") == "context_edit"
-        }
-        sections: dict[str, str] = {}
-        tools: dict[str, tuple[Tool, bool]] = {}
-        entries, made, asked, changed_at = [], {}, dict[str, Part](), 0
-        for offset, record in records:
-            system = record.get("systemMessage") or record.get("message")
-            if text_at(system, "role") == "system":
-                tools |= {found[0].name: found for found in tools_added(system)}
-                for removed in list_at(system, "toolsRemoved"):
-                    tools.pop(text_at(removed) or text_at(removed, "name"), None)
-                patch = _sections(system)
-                if sections and target.sends_updates:
-                    entries.append(
-                        system_entry(
-                            text_at(record, "id"),
-                            {k: v for k, v in patch.items() if v},
-                            folder,
-                            True,
-                        )
-                    )
-                else:
-                    changed_at, sections = offset if sections else 0, sections | patch
-            # Versions that store no prompt do not know edits either.
-            edited_at, edit = (
-                edits.get(text_at(record, "id"), (0, {})) if target.stores_prompt else (0, {})
-            )
-            key = offset, edited_at, target
-            made[key] = entry = (
-                self._made[key]
-                if key in self._made
-                else _edited(record, offset, edit, edited_at, asked, folder, target)
-            )
-            if entry:
-                entries.append(entry)
-                asked |= {part.call_id: part for part in entry.message.parts if part.kind == "call"}
-        self._made = made
-        if sections:
-            prompt = system_entry("system", {k: v for k, v in sections.items() if v}, folder)
-            entries.insert(0, replace(prompt, changed_at=changed_at))
-        return entries, target.as_declared(list(tools.values()))
-
-
-def _sections(system: object) -> dict[str, str]:
-    """An empty text removes a section."""
-    named = value_at(system, "sections")
-    sections = (
-        {name: text_at(text) for name, text in named.items()} if isinstance(named, dict) else {}
-    )
-    return {"prompt": text, **sections} if (text := text_at(system, "content")) else sections
-
-
-def _edited(
-    record: Json,
-    offset: int,
-    edit: Json,
-    edited_at: int,
-    asked: dict[str, Part],
-    folder: str,
-    target: Target,
-) -> Entry | None:
-    if edit and isinstance(record.get("message"), dict):
-        record = {
-            **record,
-            "message": {**record["message"], "content": value_at(edit, "replacement", "content")},
-        }
-        asked = {}  # a stub shows nothing of the disk
-    entry = entry_of(record, offset, asked, folder)
-    if entry and edit:
-        is_omitted = edit.get("replacement") is None
-        message = replace(entry.message, parts=()) if is_omitted else entry.message
-        entry = replace(entry, message=message, changed_at=edited_at, call=None)
-    return entry and request.for_target(entry, target)
-
-
 class Transcript(FollowedLog):
     def __init__(self, path: Path, end: int | None = None) -> None:
         self._assembly = Assembly(KEY)
         super().__init__(path, end)
+
+    @property
+    def identity(self) -> str:
+        return (text_at(self._head[0][1], "id") if self._head else "") or self.path.stem
 
     @property
     def folder(self) -> str:
@@ -236,8 +163,20 @@ class Transcript(FollowedLog):
             )
         render = partial(request.render, target, tools, memory.stand_in_prompt(inferred))
         window = _GPT_WINDOW if target.gpt >= (5, 4) else None
+        bookmark, is_tree, identity, leaf = self.bookmark, self._is_tree, self.identity, self._leaf
+
+        def editor(layout: Layout) -> Editor:
+            from inspector.core.clients.pi.fork import ForkEditor, Original
+
+            return ForkEditor(
+                layout,
+                Original(
+                    self.path, bookmark, identity, folder, is_tree, branch.records, leaf, target
+                ),
+            )
+
         return self._assembly.context(
-            EntryConversation(NAME, entries, render, tuple(unknowns)),
+            EntryConversation(entries, render, tuple(unknowns), target.shape, editor),
             target.model or None,
             folder,
             guessed_limits(target.model, entries, _RESERVE, window),
