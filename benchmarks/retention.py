@@ -91,7 +91,9 @@ def main(paths: list[Path]) -> None:
             totals[name, name] += score(before, list(after.context.items), following)
             baseline = without_the_oldest(before, after.budget.total)
             totals[name, BASELINE] += score(before, baseline, following)
-    print("| Strategy | Cuts (out of reach) | Names lost | Your sentences lost | Instructions lost |")
+    print(
+        "| Strategy | Cuts (out of reach) | Names lost | Your sentences lost | Instructions lost |"
+    )
     print("| --- | ---: | ---: | ---: | ---: |")
     for (name, side), n in totals.items():
         cells = [f"{n[f'{key}_lost']:,} of {n[key]:,}" for key in ("used", "said", "rules")]

@@ -15,6 +15,7 @@ from textual.screen import ModalScreen, Screen
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
 from inspector.display import clean
+from inspector.keys import named
 from inspector.preferences import Preferences
 from inspector.screens.planning import OpenSession, PlanningScreen
 from inspector.screens.session import SessionScreen
@@ -28,7 +29,7 @@ class InspectorApp(App[None]):
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = named(
         Binding("o", "pick", "sessions", tooltip="Open another session"),
         Binding("t", "toggle_dark", "theme", show=False, tooltip="Switch between light and dark"),
         Binding(
@@ -41,7 +42,7 @@ class InspectorApp(App[None]):
         ),
         Binding("question_mark", "help", "help", tooltip="Show the keys"),
         Binding("q", "quit", "quit", tooltip="Quit"),
-    ]
+    )
 
     def __init__(
         self,

@@ -12,16 +12,13 @@ from inspector.commands.common import say
 from inspector.core.errors import InspectorError
 
 COMMANDS = (
-    watch.open_app,
-    watch.demo,
+    *watch.COMMANDS,
     look.report,
     look.preview,
     look.dismiss,
     history.why,
     history.timeline,
-    edit.evict,
-    edit.edit,
-    edit.compact,
+    *edit.COMMANDS,
     pins.pin,
     pins.recall,
     pins.hook,

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.core import store
-from inspector.core.editing.fork import Fork, SessionGrew, write_fork
+from inspector.core.editing.fork import Fork, write_fork
 from inspector.core.editing.operations import reference_of
 from inspector.core.editing.outcome import Outcome, outcome_of
-from inspector.core.errors import InspectorError
+from inspector.core.errors import InspectorError, SessionGrew
 from inspector.core.session import Session
 
 _TRIES = 5

@@ -41,9 +41,12 @@ class Outcome:
 
     def changes(self) -> list[tuple[Item, str, int]]:
         """What is done to each item, and the tokens that it saves, the largest first."""
-        was, now, found = self.before.size_by_id, self.after.size_by_id, []
-        for item in (item for item in self.before.context.items if item.id in self.removed):
-            found.append((item, self.fate_of(item.id), was[item.id] - now.get(item.id, 0)))
+        was, now = self.before.size_by_id, self.after.size_by_id
+        found = (
+            (item, self.fate_of(item.id), was[item.id] - now.get(item.id, 0))
+            for item in self.before.context.items
+            if item.id in self.removed
+        )
         return sorted(found, key=lambda change: -change[2])
 
     def fate_of(self, item: str) -> str:

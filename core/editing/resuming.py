@@ -20,8 +20,8 @@ def resume(fork: Fork, with_terminal: Callable[[], AbstractContextManager[object
     if missing := [name for name, found in programs.items() if not found]:
         raise InspectorError(f"{missing[0]} is not on the PATH.")
     *preparations, agent = (
-        [os.path.abspath(programs[name] or name), *rest] for name, *rest in fork.steps
-    )  # noqa: PTH100
+        [str(Path(programs[name] or name).absolute()), *rest] for name, *rest in fork.steps
+    )
     for step in preparations:
         _run(step, fork.folder, quiet=True)
     if os.environ.get("TMUX") and (tmux := shutil.which("tmux")):

@@ -134,7 +134,7 @@ def _named(findings: list[Finding], name: str) -> list[Finding]:
 @click.option(
     "--strategy",
     type=click.Choice(["fit", "summary", "tiered", "micro"]),
-    help="The least harmful steps (fit, the default), one summary, tiers by age, or only old results.",
+    help="The least harmful steps (fit, the default), one summary, tiers, or only old results.",
 )
 @click.option("--to", "target", metavar="TOKENS", help="The size to reach, as 80k or 40%.")
 @click.option(
@@ -285,3 +285,6 @@ def _apply(
     done = f"Wrote {fork.path}" if fork else "Nothing was written."
     done += f"\nResume it with:\n  {fork.resume}" if fork and fork.resume else ""
     print_lines([*lines_of(about_outcome(outcome, price)), "", clean(done)])
+
+
+COMMANDS = (evict, edit, compact)

@@ -38,3 +38,6 @@ def demo(speed: float) -> None:
     from inspector.launch import play_demo
 
     play_demo(speed)
+
+
+COMMANDS = (open_app, demo)

@@ -16,7 +16,7 @@ from inspector.core.clients.base import Overview
 from inspector.core.discovery import overviews
 from inspector.core.text import duration, plural
 from inspector.display import folder_name
-from inspector.screens.session import OpenSession
+from inspector.screens.planning import OpenSession
 from inspector.theme import palette_of
 from inspector.widgets.lines import label
 from inspector.widgets.row_list import RowList

@@ -20,6 +20,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.model import Source
 from inspector.core.session import Session
 from inspector.display import clean
+from inspector.keys import named
 from inspector.preferences import Preferences
 from inspector.screens import menus
 from inspector.screens.choice import Choice, ChoiceScreen
@@ -40,7 +41,7 @@ class OpenSession(Message):
 
 
 class PlanningScreen(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = named(
         Binding("e", "evict", "evict", tooltip="Evict this item, or keep it after all"),
         Binding("x", "reduce", "more", tooltip="Trim, extract, refresh, settle or clear up"),
         Binding("r", "restore", "restore", tooltip="Restore this text to the context"),
@@ -51,7 +52,7 @@ class PlanningScreen(Screen[None]):
         Binding("u", "undo", "undo", tooltip="Undo the last change to the plan"),
         Binding("U", "redo", "redo", tooltip="Redo the change that was undone"),
         Binding("a", "apply", "apply", tooltip="Apply the plan: write a fork to resume"),
-    ]
+    )
 
     view: View  # what is on the screen
     present: View

@@ -24,6 +24,7 @@ from inspector.core.session import Session, Snapshot
 from inspector.core.store import set_dismissed
 from inspector.core.text import plural
 from inspector.display import SECTION_NAMES
+from inspector.keys import named
 from inspector.preferences import Preferences
 from inspector.screens.planning import OpenSession, PlanningScreen
 from inspector.view import View
@@ -49,13 +50,15 @@ _TABS = {
 
 
 @dataclass
-class _Updated(Message):
+class Updated(Message):
+    """It goes on to the app once the screen has taken it."""
+
     update: Update
 
 
 class SessionScreen(PlanningScreen):
     AUTO_FOCUS = "ItemList"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = named(
         Binding(
             "s", "sort", "sort", show=False, tooltip="Sort in request order, by size or by section"
         ),
@@ -69,9 +72,21 @@ class SessionScreen(PlanningScreen):
         Binding("4", "tab('timeline')", "timeline", show=False, tooltip="Show every call"),
         Binding("slash,5", "tab('why')", "why", key_display="/", tooltip="Ask where a text went"),
         Binding(
-            "left_square_bracket", "step(-1)", "time", key_display="[ ]", tooltip="Go back one call"
+            "left_square_bracket",
+            "step(-1)",
+            "time",
+            key_display="[ ]",
+            tooltip="Go back one call",
+            id="earlier",
         ),
-        Binding("right_square_bracket", "step(1)", "later", show=False, tooltip="Go on one call"),
+        Binding(
+            "right_square_bracket",
+            "step(1)",
+            "later",
+            show=False,
+            tooltip="Go on one call",
+            id="later",
+        ),
         Binding(
             "d", "dismiss_finding", "dismiss", tooltip="Dismiss this finding, or show it again"
         ),
@@ -84,7 +99,7 @@ class SessionScreen(PlanningScreen):
             show=False,
             tooltip="Drop the filter, or leave the past or a subagent",
         ),
-    ]
+    )
 
     def __init__(
         self,
@@ -105,7 +120,7 @@ class SessionScreen(PlanningScreen):
         self._judgement = Judgement(preferences.judge) if preferences.judge else None
         self._has_closed = threading.Event()
         reviewer = Reviewer(preferences.settings, self._judgement)
-        self._monitor = Monitor(session, reviewer, lambda new: self.post_message(_Updated(new)))
+        self._monitor = Monitor(session, reviewer, lambda new: self.post_message(Updated(new)))
         self.headline = Headline(self.view, session.client.name, subagent)
         self.bar, self.legend = BudgetBar(self.view), Legend(self.view)
         self.tabs = TabLine(dict(_TABS), "tabs")
@@ -151,8 +166,8 @@ class SessionScreen(PlanningScreen):
         for widget in (self.headline, self.bar, self.tabs, self.plan_line):
             widget.refresh()
 
-    @on(_Updated)
-    def _take_update(self, event: _Updated) -> None:
+    @on(Updated)
+    def _take_update(self, event: Updated) -> None:
         match event.update:
             case Snapshot() as snapshot:
                 self.show_present(replace(self.present, snapshot=snapshot))

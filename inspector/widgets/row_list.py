@@ -11,12 +11,13 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from inspector.keys import named
 from inspector.theme import palette_of
 from inspector.widgets.lines import strip_of
 
 
 class RowList(ScrollView, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = named(
         Binding("up,k", "move(-1)", "Previous row", show=False),
         Binding("down,j", "move(1)", "Next row", show=False),
         Binding("pageup", "page(-1)", "Page up", show=False),
@@ -24,7 +25,7 @@ class RowList(ScrollView, can_focus=True):
         Binding("home,g", "first", "First row", show=False),
         Binding("end,G", "last", "Last row, and follow", show=False),
         Binding("enter", "open", "Go to what the row names, or open a subagent", show=False),
-    ]
+    )
 
     @dataclass
     class Moved(Message):

@@ -21,6 +21,7 @@ from inspector.core.model import Finding
 from inspector.core.session import Session
 from inspector.core.text import abbreviate, plural
 from inspector.documents import GAP, Block, history
+from inspector.keys import named
 from inspector.theme import palette_of
 from inspector.view import View
 from inspector.widgets.call_chart import CallChart, CallChosen, Mark
@@ -52,13 +53,13 @@ class EventList(RowList):
 
 
 class TimelinePane(Vertical):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = named(
         Binding("left,h", "screen.step(-1)", "Previous call", show=False),
         Binding("right,l", "screen.step(1)", "Next call", show=False),
         Binding("shift+left", "screen.step(-10)", "Ten calls back", show=False),
         Binding("shift+right", "screen.step(10)", "Ten calls on", show=False),
         Binding("b", "base", "compare", tooltip="Compare other calls with this one, or stop"),
-    ]
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(id="timeline")

@@ -1,7 +1,6 @@
 """The pi coding agent."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
