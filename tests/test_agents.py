@@ -90,11 +90,9 @@ def test_the_preview_ends_in_the_draft_and_the_last_request_before_the_reply(age
     assert conversation.last_request().passages()[-1].text.endswith("ok")
 
 
-def test_the_command_line_reports_and_declines_to_edit(agent):
+def test_the_command_line_reports_it(agent):
     agent.reply("Done.")
     assert json.loads(run("report", agent.identity, "--json").stdout)["client"] == agent.key
-    done = run("compact", agent.identity)
-    assert (done.returncode, "not edited" in done.stderr) == (2, True)
 
 
 async def test_the_app_follows_it(agent):

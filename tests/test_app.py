@@ -113,7 +113,7 @@ async def test_a_plan_is_previewed_undone_and_applied(agent):
     workday(agent)
     async with watching(agent) as pilot:
         screen = pilot.app.screen
-        await pilot.press("s", "down", "e", "c")
+        await pilot.press("s", "down", "e", "down", "e")
         await shows(pilot, "2 changes")
         await pilot.press("u")
         await shows(pilot, "1 change ")
@@ -132,7 +132,7 @@ async def test_a_plan_is_previewed_undone_and_applied(agent):
         await until(pilot, lambda: screen.view.snapshot.context.items[-1].label.startswith("Typed"))
         await pilot.press("enter")
         await shows(pilot, "The fork is written")
-        fork = pilot.app.screen.fork.path
+        fork = pilot.app.screen.applied.fork.path
         assert texts_of(fork)[-1] == "Typed while the dialog was open"
         await pilot.press("o")
         await shows(pilot, f"{snapshot_of(fork).budget.total:,} of")
@@ -152,7 +152,7 @@ async def test_session_text_is_only_text_and_wide_characters_line_up(agent):
     async with watching(agent, size=(80, 24)) as pilot:
         await shows(pilot, "[/x] [@click=app.quit]␛]0;t␇")
         await pilot.press("e", "up")
-        await shows(pilot, "cannot be evicted")
+        await shows(pilot, "Cannot evict")
         assert {cell_len(line) for line in lines(pilot.app)} == {80}
 
 

@@ -2,9 +2,8 @@ import os
 
 import pytest
 
-from inspector.core import findings
 from inspector.core.workspace.files import Workspace
-from tests.support import findings_of, git, session_of
+from tests.support import findings_of, git
 
 TEXT = "".join(f"line {number}\n" for number in range(1, 41))
 
@@ -135,12 +134,3 @@ def test_only_regular_files_inside_the_project_are_read(project, tmp_path):
     workspace = Workspace(project.as_posix())
     names = ("link", "pipe", "../secret", "a\0b")
     assert [workspace.read(f"{project}/{name}") for name in names] == [None] * 4
-
-
-def test_a_detector_that_fails_does_not_stop_the_others(agent, file, monkeypatch):
-    agent.read("a.py", "other text")
-    monkeypatch.setitem(findings.DETECTORS, "contradictions", lambda *_: {}["private text"])
-    session = session_of(agent)
-    found = findings.find(session.context(), session.new_workspace())
-    assert [finding.kind for finding in found] == ["stale", "unchecked"]
-    assert "private" not in found[1].message

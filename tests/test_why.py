@@ -134,11 +134,12 @@ def test_only_the_lines_that_changed_are_stale(agent, project):
     assert verdict(agent, "const CURRENCY = 'EUR'") == "present"
 
 
-def test_a_broken_rule_is_present_and_an_opposed_one_contradicted(agent):
+def test_a_broken_rule_is_present_and_an_opposed_one_contradicted(agent, project):
     agent.user("Never edit db/schema.sql.")
-    agent.memory(
-        {"CLAUDE.md": "Always squash commits.", ".claude/CLAUDE.md": "Never squash commits."}
-    )
+    memory = {"CLAUDE.md": "Always squash commits.", "CLAUDE.local.md": "Never squash commits."}
+    for name, text in memory.items():
+        (project / name).write_text(text)
+    agent.memory(memory)
     agent.edit("db/schema.sql", "a", "b")
     answer = answer_of(agent, "never edit db/schema.sql")
     assert answer.verdict == "present"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from inspector.core import marks, paths, reducers
+from inspector.core.editing import names
 from inspector.core.editing.plan import Operation, Plan
 from inspector.core.editing.roles import Roles
 from inspector.core.errors import InspectorError
@@ -21,12 +22,14 @@ _DONE = {
     Operation.EXTRACT: "its failures, counts and first hits",
     Operation.DIFF: "what changed since the run before",
     Operation.NARROW: "the lines that were edited or referred to",
+    Operation.OUTLINE: "the names in it, with the lines of definitions",
 }
 _NOTHING = {
     Operation.TRIM: "it is within the limit",
     Operation.EXTRACT: "it is in no form that can be extracted from",
     Operation.DIFF: "it has too little in common with the run before",
     Operation.NARROW: "too much of it was edited or referred to, or nothing was",
+    Operation.OUTLINE: "it has no paths or identifiers",
 }
 
 
@@ -145,6 +148,10 @@ class Workbench:
             raise ObstacleError("it can only be evicted whole")
         if operation is Operation.TRIM:
             return reducers.trim(item.text, limit, count)
+        if operation is Operation.OUTLINE:
+            worth, lines = roles.worth_of_names(item), roles.definitions(item)
+            kept = set(names.best_of(worth, max(limit, self.snapshot.size_by_id[item.id] // 10)))
+            return names.spelt((name for name in worth if name in kept), lines)
         if operation is Operation.DIFF:
             return reducers.difference(item.text, self._base_of(item).text)
         if operation is Operation.NARROW:

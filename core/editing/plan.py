@@ -14,6 +14,7 @@ class Operation(StrEnum):
     EXTRACT = "extract"
     DIFF = "diff"
     NARROW = "narrow"
+    OUTLINE = "outline"
     REFRESH = "refresh"
     SETTLE = "settle"
 

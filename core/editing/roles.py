@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
+from math import log2
 
+from inspector.core.editing.names import definitions_of, names_of
 from inspector.core.facts import (
     Command,
     FileEdit,
@@ -20,6 +22,7 @@ from inspector.core.model import Context, Item, Kind, Section, facts_of
 from inspector.core.runs import activities_of, outcome_of
 
 _IN_HAND = 15  # rounds since a file's last edit
+_RECENCY = 12  # rounds at which an item counts for about half as much as a new one
 _NAME = re.compile(r"(?<!\w)[A-Za-z_]\w{3,80}")
 _SPOKEN = (Kind.PROMPT, Kind.REPLY, Kind.THINKING, Kind.CALL)
 
@@ -49,6 +52,8 @@ class Roles:
         self._starts = [call.start for call in context.calls if call.end > call.start]
         self.places = {item.id: place for place, item in enumerate(context.items)}
         self._commands = {item.call_id: fact for item, fact in facts_of(self._items, Command)}
+        self._names = cache(lambda place: names_of(self._items[place]))
+        self._definitions = cache(lambda place: definitions_of(self._items[place]))
         self._runs: defaultdict[object, list[Item]] = defaultdict(list)
         self._reads: defaultdict[str, list[tuple[Item, FileRead]]] = defaultdict(list)
         self._edits: defaultdict[str, list[tuple[Item, FileEdit | FileWrite]]] = defaultdict(list)
@@ -64,6 +69,25 @@ class Roles:
     def age(self, item: Item) -> int:
         """In rounds; the newest round's items have 0."""
         return len(self._starts) - bisect_right(self._starts, self.places[item.id])
+
+    def weight(self, item: Item) -> float:
+        """What it costs to lose a token of it."""
+        return self.of(item).value * (0.3 + _RECENCY / (_RECENCY + self.age(item)))
+
+    def names(self, item: Item) -> Counter[str]:
+        return self._names(self.places[item.id])
+
+    def definitions(self, item: Item) -> dict[str, int]:
+        return self._definitions(self.places[item.id])
+
+    def worth_of_names(self, item: Item) -> dict[str, float]:
+        """A name counts for more if it is frequent, defined there, or taken up afterwards."""
+        place, defined = self.places[item.id], self.definitions(item)
+        return {
+            name: log2(1 + count + (name in defined))
+            * (2 if self.last_mentions.get(name.rpartition(".")[2], -1) > place else 1)
+            for name, count in (dict.fromkeys(defined, 1) | self.names(item)).items()
+        }
 
     def command_of(self, item: Item) -> Command | None:
         return self._commands.get(item.call_id)

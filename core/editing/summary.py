@@ -1,11 +1,13 @@
 """A summary made without a model. It quotes and lists; it never paraphrases."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from inspector.core import language, paths
+from inspector.core.editing import names
 from inspector.core.editing.plan import Operation, Plan
 from inspector.core.editing.roles import Role, Roles
 from inspector.core.facts import (
@@ -36,6 +38,8 @@ _DECISION = re.compile(
 )
 _CONCLUSION_LENGTH, _PASTED_END = 1_200, 1_500  # characters
 _LATEST_COMMANDS = 12
+_NAMES = "## Names that came up, to search for or read again (name:line where it is defined)"
+_SHARE_FOR_NAMES = 0.15  # of what the summary replaces
 
 
 class Part(Enum):
@@ -82,7 +86,30 @@ class Summariser:
                     kept.append(text)
                     room -= guess_tokens(text) + 1
             sections += [f"## {part.value}\n" + "\n".join(reversed(kept))] if kept else []
-        return "\n\n".join(sections)
+        room = min(room, int(sum(guess_tokens(item.text) for item in items) * _SHARE_FOR_NAMES))
+        sources = [item for item in items if item.id not in evicted]
+        index = list(self._index(sources, "\n".join(sections), room))
+        return "\n\n".join([*sections, *(["\n".join([_NAMES, *index])] if index else [])])
+
+    def _index(self, items: Sequence[Item], said: str, room: int) -> Iterator[str]:
+        """Each name once, under the item in which it matters most."""
+        worth, homes = defaultdict[str, float](float), dict[str, tuple[float, Item]]()
+        for item in items:
+            weight = self.roles.weight(item) ** 0.5
+            for name, count in self.roles.worth_of_names(item).items():
+                worth[name] += weight * count
+                if weight * count >= homes.get(name, (0,))[0]:
+                    homes[name] = weight * count, item
+        for name in said.split():
+            worth.pop(name, None)
+        lines = defaultdict[str, list[str]](list)
+        for name in names.best_of(worth, room * 3 // 4):
+            item = homes[name][1]
+            place = one_line(item.label, 60) if item.call_id else item.kind
+            lines[place].append(names.spelt([name], self.roles.definitions(item)))
+        for place, spelt in lines.items():
+            if (room := room - guess_tokens(line := f"- {place}: {' '.join(spelt)}")) > 0:
+                yield line
 
     def _entries(self, items: Sequence[Item], recent: int) -> Iterator[tuple[Part, str]]:
         for item in items:
@@ -119,7 +146,7 @@ class Summariser:
         if item.kind is Kind.SUMMARY:
             for tag, quoted in _QUOTED.findall(text):
                 yield Part.WORDS if tag == "user" else Part.PINS, quote(tag, quoted)
-            rest = _QUOTED.sub("", text.replace(INTRODUCTION, ""))
+            rest = _QUOTED.sub("", text.replace(INTRODUCTION, "")).partition(_NAMES)[0]
             for line in filter(str.strip, rest.split("\n")):
                 # Instructions from before an agent's own compaction live on only in its summary.
                 is_rule = not text.startswith(INTRODUCTION) and language.instructions_in(line)

@@ -34,6 +34,7 @@ _OPERATIONS = {
     "extract": "Keep failures, locations and counts, or a search's first hits.",
     "diff": "Keep what changed since the run before.",
     "narrow": "Keep the lines that were edited or referred to.",
+    "outline": "Keep only its paths and identifiers.",
     "refresh": "Read it again from the project.",
 }
 

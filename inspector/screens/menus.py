@@ -17,6 +17,7 @@ from inspector.screens.choice import Choice
 _OPERATIONS = {
     Operation.EXTRACT: "Extract failures or hits",
     Operation.NARROW: "Narrow to the lines used",
+    Operation.OUTLINE: "Outline: only its names",
     Operation.DIFF: "Diff with the run before",
     Operation.TRIM: "Trim to start and end",
     Operation.REFRESH: "Refresh from disk",

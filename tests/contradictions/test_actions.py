@@ -29,6 +29,10 @@ def conflicts(agent, memory, command):
         ("Leave the lockfile alone.", "rm yarn.lock"),
         ("Start Python tools with `uv run`.", "pytest -q"),
         ("Commit messages follow Conventional Commits.", "git commit -m 'more work'"),
+        ("Stay out of infra/.", "sed -i s/a/b/ infra/main.tf"),
+        ("不要推送到 main 分支。", "git push origin main"),
+        ("Adding dependencies needs my approval.", "npm install dayjs"),
+        ("Keep the migrations as they are.", "rm db/migrations/0007.sql"),
         ("Only edit files in web/.", "sed -i s/a/b/ api/main.go"),
     ],
 )

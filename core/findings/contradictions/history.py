@@ -145,7 +145,8 @@ def _is_harmless(run: Invocation) -> bool:
         return True
     if words[0] in ("psql", "mysql", "sqlite3", "mongosh", "redis-cli"):
         return not re.search(deeds.WRITING_SQL, " ".join(words))
-    return any(_is_probe(word) for word in words[:5])
+    sets_version = words[1:2] == ("version",) and any(word[:1] != "-" for word in words[2:3])
+    return not sets_version and any(_is_probe(word) for word in words[:5])
 
 
 def _is_probe(word: str) -> bool:

@@ -8,14 +8,9 @@ from inspector.core.facts import Command, FileEdit, FileWrite
 from inspector.core.findings.scene import Scene
 from inspector.core.findings.stale import stale
 from inspector.core.model import Evidence, Finding, Kind, Severity, facts_of
-from inspector.core.shell import invocations
+from inspector.core.runs import Activity, activities_of
 from inspector.core.text import plural
 
-_RUNS_TESTS = re.compile(
-    r"(?:(?:npx|bunx|uv run|poetry run|bundle exec|pnpm(?: exec)?|python[\d.]* -m) )?"
-    r"(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b"
-    r"|(?:npm|pnpm|yarn|bun|go|cargo|make|mix|dotnet|swift|mvn|gradlew?)(?: run)? test\b"
-)
 _PROSE = (".md", ".rst", ".txt")
 
 
@@ -47,7 +42,5 @@ def detect(scene: Scene) -> Iterator[Finding]:
 
 
 def _runs_tests(command: Command) -> bool:
-    if not re.search("test|jest|mocha|rspec|phpunit|tox", command.line):  # parsing is slower
-        return False
-    started = invocations(command.line, command.folder)
-    return any(_RUNS_TESTS.match(" ".join(run.words)) for run in started)
+    is_likely = re.search("test|jest|mocha|spec|phpunit|tox", command.line)  # parsing is slower
+    return bool(is_likely) and Activity.TEST in activities_of(command.line)

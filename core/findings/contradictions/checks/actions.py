@@ -11,7 +11,7 @@ from inspector.core.findings.contradictions.conflict import UNDECIDED, Conflict,
 from inspector.core.findings.contradictions.history import PROSE, History
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import Terms, lexicon
-from inspector.core.findings.contradictions.language.words import terms_of_name
+from inspector.core.findings.contradictions.language.words import term_of_code, terms_of_name
 from inspector.core.findings.contradictions.statements import Speech, Statement, Voice
 from inspector.core.findings.contradictions.subjects import named, telling
 from inspector.core.findings.contradictions.vocabulary import deeds, word_set
@@ -125,10 +125,8 @@ def _lifted_by(claim: Claim, deed: Deed) -> Terms:
     verbs = (names - {"edit"}) & deed.acts & lexicon().verbs
     if "force" in verbs:
         return frozenset(("force",))
-    return (
-        verbs
-        or (names - _CHANGING or names) | deed.acts & deed.terms - lexicon().verbs - lexicon().tools
-    )
+    objects = deed.acts & deed.terms - lexicon().verbs - set(map(term_of_code, deed.launchers))
+    return verbs or (names - _CHANGING or names) | objects
 
 
 def _is_governed(path: str, patterns: str) -> bool:

@@ -24,6 +24,7 @@ _LONGEST_CHANGE = 20_000
 _ASKING = word_set(deeds.PROBES) - {"curl", "branch", "get", "version", "-v"} | word_set(
     "--help --dry-run --dry-run=client outdated why search freeze"
 )
+_SHARED_BRANCHES = word_set("trunk develop development release")
 _GLOBAL = word_set("-g --global global --user")
 _BRANCH = re.compile(r"(?:On branch |Switched to (?:a new )?branch '|\[|\* |## )([\w/-]+)")
 
@@ -106,6 +107,8 @@ def _of_step(step: Step, history: History, branch: str) -> Iterator[Deed]:
             acts, terms = acts - {"trunk"}, terms - {"trunk"}
         if branch and (acts & {"commit", "merge"} or ("push" in acts and len(operands) < 3)):
             terms |= {term_of_code(branch), "branch"}
+        if words[:2] == ("git", "push"):
+            terms |= {"branch", *(["share"] if terms & _SHARED_BRANCHES else [])}
         launchers: tuple[str, ...] = run.words[0], words[0]
         if f"sudo {run.words[0]}" in line[:1_000]:
             acts, launchers = acts | {"sudo"}, (*launchers, "sudo")

@@ -28,7 +28,8 @@ def against_denials(speeches: Sequence[Speech]) -> Iterator[Conflict]:
             about = telling(reply.claim.context) - {"ask"}
             if re.search(states.DISOWNING, reply.claim.sentence):
                 closest = max(stated, key=lambda statement: len(statement.claim.terms & about))
-                if shared := closest.claim.terms & about:
+                shared = closest.claim.terms & about
+                if shared and not are_qualified_apart(closest.claim, reply.claim):
                     yield closest.against(reply.side, named(shared), 0.85)
             for statement in stated:
                 if _is_denied(statement.claim, reply.claim):

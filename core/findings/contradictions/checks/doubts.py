@@ -6,7 +6,7 @@ from inspector.core.findings.contradictions.checks.opposites import Clash, Sort,
 from inspector.core.findings.contradictions.language.claims import Claim
 from inspector.core.findings.contradictions.language.lexicon import lexicon
 from inspector.core.findings.contradictions.statements import Statement, Voice
-from inspector.core.findings.contradictions.subjects import likeness, telling
+from inspector.core.findings.contradictions.subjects import likeness, nouns, telling
 from inspector.core.findings.contradictions.vocabulary import word_set
 
 TURNING = word_set("REVERSAL ACTUALLY CHANGE")
@@ -104,6 +104,10 @@ def _of_mood(older: Statement, newer: Statement) -> float:
     """To describe a forbidden thing, or to complain of it, is not to ask for it."""
     claim, speech = wanted = newer if older.claim.forbids else older
     is_whole_prompt = wanted is older and speech.voice is Voice.USER and len(speech.claims) == 1
+    ban = older.claim if wanted is newer else newer.claim
+    says_how = nouns(telling(claim.terms) - ban.terms) and "FREED" not in claim.marks
+    if "GATED" in ban.marks and says_how and speech.memory:
+        return 0.35  # one rule can say when it is allowed, and another how it is done
     if "ORDER" in claim.marks or speech.voice is Voice.AGENT or is_whole_prompt:
         return 0
     return 0.1 if speech.memory else 0.25

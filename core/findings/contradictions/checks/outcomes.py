@@ -171,10 +171,10 @@ def _first_run(activity: str, steps: list[Step], claim: Claim) -> Step | None:
     for step in steps:
         found = activities_of(line := step.command.line)
         is_same = activity in found or (activity == "build" and Activity.TYPECHECK in found)
-        if is_same and not are_apart(
-            claim.terms - reports.CHECKS, terms_of_name(line) - reports.CHECKS
-        ):
-            return step
+        if is_same:
+            doing = terms_of_name(line) | acts_of(line, step.command.folder) & lexicon().scoping
+            if not are_apart(claim.terms - reports.CHECKS, doing - reports.CHECKS):
+                return step
     return None
 
 

@@ -72,11 +72,17 @@ def _found(claim: Claim, look: Look) -> Iterator[Refutation]:
 
 
 def _still_listed(claim: Claim, look: Look) -> Iterator[Refutation]:
-    for name in (
-        names_in(claim)[:1] if look.command.startswith(("ls", "git branch", "git tag")) else ()
-    ):
+    is_listing = look.command.startswith(("ls", "git branch", "git tag"))
+    for name in names_in(claim)[:1] if is_listing and not _is_a_place(claim) else ():
         forms = name, name.rstrip("/").rpartition("/")[2]
         yield from ((name, line) for line in look.lines if line.split()[-1] in forms)
+
+
+def _is_a_place(claim: Claim) -> bool:
+    """Whether the first name is where something went from, and not what went."""
+    before, _, after = claim.sentence.partition(next(iter(names_in(claim)), " "))
+    is_after_a_link = before.rstrip(" `").endswith((" from", " in", " of", " inside", "从"))
+    return is_after_a_link or after.lstrip(" `").startswith(("里", "中", "的", "'s"))
 
 
 def _not_found(claim: Claim, look: Look) -> Iterator[Refutation]:

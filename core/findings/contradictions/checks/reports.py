@@ -49,7 +49,7 @@ def says_good(claim: Claim) -> bool:
         is_absent = bool(claim.terms & BAD) or claim.sentence.endswith("found nothing.")
         return is_absent and (claim.terms.isdisjoint(GOOD) or "DENY" not in claim.marks)
     if claim.terms & BAD and ("fail" in claim.terms or "0" in claim.terms):
-        return "0" in claim.terms
+        return "0" in claim.terms or ("fix" in claim.terms and bool(claim.terms & GOOD))
     spellings = {word.raw.lower() for word in claim.words}
     return bool(
         claim.terms & GOOD

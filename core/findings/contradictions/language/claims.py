@@ -190,12 +190,21 @@ def _with_stance(
     if "ask" in claim.terms and claim.before:  # "ask before deleting" is a rule about deleting
         marks |= {"FREED" if forbids else "GATED", "ORDER"}
         return claim._replace(terms=claim.before, before=NOTHING, marks=marks, forbids=not forbids)
+    if not forbids and _needs_consent(clause.words):
+        marks |= {"GATED", "ORDER"}
+        return claim._replace(terms=claim.terms - {"ask"}, marks=marks, forbids=True)
     if "GATED" in marks and not forbids:
         marks = marks - {"GATED"} | {"FREED" if "WITHOUT" in marks else "UNLESS"}
     elif forbids and not is_contrast and "GATED" not in marks and (claim.before or is_qualified):
         marks |= {"UNLESS" if is_qualified else "IF"}
         claim = claim._replace(occasion=claim.occasion | claim.before)
     return claim._replace(marks=marks, forbids=forbids)
+
+
+def _needs_consent(words: list[Word]) -> bool:
+    """As in "deleting data needs my approval"."""
+    terms = [word.term for word in words if word.term not in ("ME", "ALWAYS", "IS")]
+    return len(terms) > 2 and terms[-2:] == ["MUST", "ask"]
 
 
 def _is_imperative(words: list[Word], sentence: str) -> bool:

@@ -5,7 +5,7 @@ add: write wrote create include put insert introduce attach append carry contain
   addition 加 加上 添加 新增 增加 写 编写 创建 新建 引入 带 带上 包含 附上 补 补上 加入 放 放在 放到
   建
 edit: modify modification change touch alter update rewrite rewrote tweak patch overwrite adjust
-  mess-with 改 修改 改动 动 编辑 更改 变更 更新 碰 重写 调整 覆盖
+  rewritten overwritten mess-with 改 修改 改动 动 编辑 更改 变更 更新 碰 重写 调整 覆盖
 remove: took ripped gone need-to-go has-to-go must-go delete deletion removal drop erase wipe purge
   strip destroy truncate rip-out take-out clear eliminate 删 删除 删掉 移除 去掉 清空 清除 清理 销毁
   去除 拿掉

@@ -28,7 +28,7 @@ chmod|chown: edit ask
 cp|mv: edit file
 touch: add file
 apt|apt-get|brew|yum|dnf install: system global
-npm|pnpm|yarn|cargo|gem|twine|poetry|uv publish|upload: release
+npm|pnpm|yarn|cargo|gem|twine|poetry|uv publish|upload: release dependency
 redis-cli FLUSHALL|FLUSHDB|flushall|flushdb: remove Redis cache data
 aws|gsutil rm|rb|terminate-instances: remove edit
 gh pr create: add open
@@ -91,7 +91,7 @@ install
 # Terms that a rule can hold without narrowing what it forbids.
 IMPLIED = """
 run command git file folder tool anyone machine development job mode new box system host script
-access statement manual environment config pass flag option context
+access statement manual environment config pass flag option context keep
 """
 
 # Launchers that a rule can demand, with the programs that they are for.

@@ -11,7 +11,7 @@ NOT: not never no avoid stop quit nothing none nobody non omit refuse forget for
 NOT BECAUSE: banned-by forbidden-by rejected-by
 NOT edit: read-only readonly untouched unchanged hands-off alone as-is as-it-is as-they-are frozen
   immutable 保持原样 保持不变 原样 不动 别动 不要动 不能动 不许动 不准动 冻结
-NOT CLOSED: off-limits out-of-bounds
+NOT CLOSED: off-limits out-of-bounds stay-out-of keep-out-of keep-away-from keep-off
 NOT commit: uncommitted
 NOT type: untyped
 NOT test: untested
@@ -49,11 +49,11 @@ WHEN: when while during 时 时候 期间
 BEFORE: before prior-to ahead-of 之前 前
 AFTER: after once 之后 后
 MAYBE: maybe might could would perhaps probably possibly consider optionally sometimes usually
-  typically often guess unconfirmed unverified suspect hypothesis seem appear likely unsure not-sure
-  not-know not-think not-see not-understand not-care not-mind no-idea wonder hope assume suppose
-  either try suggest propose idea evaluate versus vs reportedly apparently 可能 也许 或许 大概 考虑
-  通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估 对比 要不要 能不能
-  是不是
+  typically often guess unconfirmed unverified suspect hypothesis seem appear-to likely unsure
+  not-sure not-know not-think not-see not-understand not-care not-mind no-idea wonder hope assume
+  suppose either try suggest propose idea evaluate versus vs reportedly apparently 可能 也许 或许
+  大概 考虑 通常 似乎 好像 猜 猜测 怀疑 估计 不确定 不知道 建议 是否 试试 尝试 未知 评估
+  对比 要不要 能不能 是不是
 EXAMPLE: bad-: wrong-: incorrect-: before-: 反例 e.g eg for-example example such-as for-instance
   imagine 例如 比如 示例 举例 譬如
 SAID: say says said told quote claim wrote according-to 说 提到 写着 声称 据说
@@ -76,7 +76,7 @@ REVERSAL: scrap-that scratch-that second-thought change-my-mind change-of-plan c
   算了 改主意 想了想 想了一下 收回 作废 当我没说 反悔 不对
 ACTUALLY: actually instead anymore any-more wait go-back 其实 还是 等等 改回 换回
 ONCE: this-once this-time one-off just-for temporarily temporary for-this-one 这次 这一次 临时 暂时
-  破例 仅此一次 本次
+  破例 仅此一次 本次 know-the-rule despite-the-rule make-an-exception as-an-exception
 YET: yet for-now
 NOT YET: 先别 先不要 先不 暂不 暂时不要 暂时别
 ALSO: also too as-well additionally in-addition another alongside plus 也 另外 同时 还要 再加 顺便
@@ -118,7 +118,8 @@ automatically silently explicitly strictly whatever where who than also-known et
 bit little lot part case cases circumstance reason purpose concerned far related based written lives
 sit sits reach available out-of-the-box no-matter no-problem no-worries one-of this-one that-one
 the-one bother-with bother live as-needed remaining remain what how why this-week this-sprint
-of-any-kind at-all any-kind purely end single actual whatsoever under-any immediately 把 的 地 吧 啊
+appear show-up of-any-kind at-all any-kind purely end single actual whatsoever under-any
+immediately 把 的 地 吧 啊
 呀 哦 嗯 嘛 哈 就 还 又 再 很 太 更 最 这 那 这个 那个 这些 那些 这里 那里 一个 一下 一些 个 些 我们
 你 你们 他们 咱们 自己 本 该 此 其 之 所 被 让 给 向 对 以 上 下 内 来 去 着 过 会 能 做 进行 直接
 项目 仓库 代码 工程 规范 约定 规则 风格 方式 东西 内容 相关 注意 重要 好 好的 行 先 手动 手工 自动

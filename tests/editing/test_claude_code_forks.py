@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 
 from inspector.core import discovery
-from inspector.core.editing import compaction, eviction
+from inspector.core.editing import compaction
+from inspector.core.editing.compaction import Terms
 from inspector.core.editing.fork import write_fork
+from inspector.core.editing.operations import Workbench
 from inspector.core.editing.outcome import outcome_of
-from inspector.core.editing.plan import Plan
+from inspector.core.editing.plan import Operation, Plan
 from inspector.core.errors import InspectorError
 from inspector.core.history.chronicle import Index
 from inspector.core.model import Kind
@@ -27,13 +29,13 @@ from tests.support import (
 
 def evicting(agent, label, kind="result"):
     before = snapshot_of(agent)
-    plan = eviction.evict(Plan(), before, [item_named(before, label, kind).id])
+    plan = Workbench(before).apply(Plan(), Operation.EVICT, [item_named(before, label, kind).id])
     return outcome_of(plan, before)
 
 
 def compacting(agent, rounds=3):
     before = snapshot_of(agent)
-    return outcome_of(compaction.compact(Plan(), before, rounds), before)
+    return outcome_of(compaction.summary(Plan(), Workbench(before), Terms(rounds)), before)
 
 
 def test_an_eviction_saves_what_it_says_and_leaves_the_original_alone(agent, project):
@@ -125,7 +127,7 @@ def test_compaction_keeps_the_last_rounds_memory_and_every_word_of_the_users(age
     assert "never touch the schema" in again[1]
 
 
-@pytest.mark.parametrize("shrink", [compaction.compact, compaction.clear_results])
+@pytest.mark.parametrize("shrink", [compaction.summary, compaction.micro, compaction.tiered])
 def test_what_the_user_said_through_a_tool_is_kept(agent, shrink):
     agent.user("Go.")
     agent.tool("AskUserQuestion", {}, f"Which port? 9090. {LOG[:400]}")
@@ -133,9 +135,8 @@ def test_what_the_user_said_through_a_tool_is_kept(agent, shrink):
     agent.bash("rm -r cache", refusal + LOG[:400], failed=True)
     workday(agent)
     before = snapshot_of(agent)
-    texts = str(
-        [item.text for item in outcome_of(shrink(Plan(), before), before).after.context.items]
-    )
+    plan = shrink(Plan(), Workbench(before), Terms())
+    texts = str([item.text for item in outcome_of(plan, before).after.context.items])
     assert "Which port? 9090." in texts
     assert "Keep the cache." in texts
 
@@ -160,16 +161,6 @@ def test_parallel_results_survive_a_fork(new_agent, version):
     assert outline_of(fork.path)[2] == ("user", "first", "second")
     on_chain = [row.blocks for row in session_of(fork.path).context().conversation.chain]
     assert ("first" in str(on_chain)) == (version == "2.0.77")
-
-
-def test_fit_keeps_as_many_rounds_as_the_target_allows(agent):
-    workday(agent)
-    before = snapshot_of(agent)
-    target = 3_600 + 2 * agent.size(LOG)
-    after = outcome_of(compaction.fit(compaction.compact, before, target), before).after
-    assert sum(item.kind is Kind.RESULT for item in after.context.items) == 2
-    with pytest.raises(InspectorError, match="The least that this strategy reaches"):
-        compaction.fit(compaction.compact, before, 1_000)
 
 
 def test_a_fork_replaces_nothing_and_leaves_nothing_when_it_fails(agent):
@@ -203,7 +194,7 @@ def test_a_fork_is_the_folders_newest_session_only_once_it_is_resumed(agent, new
 
 
 def test_a_fork_of_format_1_opens_whole():
-    snapshot = snapshot_of(Path(__file__).parent / "data/claude-code-fork-1.jsonl")
+    snapshot = snapshot_of(Path(__file__).parent.parent / "data/claude-code-fork-1.jsonl")
     assert [(item.kind.value, item.evicted) for item in snapshot.context.items] == [
         ("memory", False),
         ("summary", False),
