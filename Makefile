@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test screenshots benchmark
+.PHONY: demo test test-clients screenshots benchmark
 
 demo: $(INSTALLED)
 	$(BIN)/inspector demo
@@ -12,6 +12,9 @@ test: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy inspector
 	$(BIN)/pytest -q
+
+test-clients: $(INSTALLED)
+	scripts/test_clients.sh
 
 screenshots: $(INSTALLED)
 	$(BIN)/python scripts/screenshots.py
