@@ -147,3 +147,13 @@ def test_bare_messages_on_standard_input(as_lines):
     report = json.loads(run("report", "-", "--json", input=text).stdout)
     assert (report["client"], report["window"]) == ("api-log", None)
     assert [item["kind"] for item in report["items"]] == ["prompt", "call", "result"]
+
+
+@pytest.mark.parametrize("shape", [anthropic, chat, responses, gemini])
+def test_a_plans_result_is_the_edited_request(tmp_path, shape):
+    path = save(tmp_path / "log.jsonl", body(shape))
+    result = snapshot_of(path).context.items[-1]
+    done = json.loads(run("evict", path, result.id, "--json").stdout)
+    edited = json.loads((tmp_path / done["output"]).read_text())
+    assert "[Evicted" in json.dumps(edited[shape.KEY].pop())
+    assert (edited, done["resume"]) == (body(shape, 2), "")

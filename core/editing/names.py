@@ -26,12 +26,11 @@ def names_of(item: Item) -> Counter[str]:
 
 def definitions_of(item: Item) -> dict[str, int]:
     """The line on which a file that was read defines each name."""
-    reads = (read for _, read in facts_of([item], FileRead) if read.first_line > 0)
-    return {
-        name: read.first_line + at
-        for read in reads
-        for at, name in reversed(list(Outline(read.lines).definitions()))
-    }
+    lines: dict[str, int] = {}
+    for _, read in facts_of([item], FileRead):
+        for at, name in Outline(read.lines).definitions() if read.first_line > 0 else ():
+            lines.setdefault(name, read.first_line + at)
+    return lines
 
 
 def best_of(worth: Mapping[str, float], limit: int) -> Iterator[str]:

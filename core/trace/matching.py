@@ -20,6 +20,7 @@ _AROUND = 160  # characters
 _PROBE = 4
 _MOST_PASSAGES = 40
 _NEAREST = 0.4
+_MOST_KEYWORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,10 @@ class Matcher:
             raise InspectorError("That is too long to look for; give a sentence or two of it.")
         self.query = query
         self.terms, self._names = language.terms(query), language.names_in(query)
+        # A few bare words ask for a subject, whatever is said of it.
+        self._is_keywords = len(self.terms) <= _MOST_KEYWORDS and not (
+            NO in self.terms or language.is_instruction(query)
+        )
         self._longest = sorted(pieces, key=len)[-2:]
         self._exact = re.compile(_pattern(pieces))
         self._probes = [
@@ -112,9 +117,8 @@ class Matcher:
             spans.append((0, len(stretch)))
         for first, last in spans:
             passage = stretch[first:last]
-            if (
-                likeness := language.likeness(self.terms, language.terms(passage), self._names)
-            ) >= _NEAREST:
+            terms = [t for t in language.terms(passage) if t != NO or not self._is_keywords]
+            if (likeness := language.likeness(self.terms, terms, self._names)) >= _NEAREST:
                 yield Match(likeness, False, passage, start + first, passage)
 
 

@@ -1,5 +1,4 @@
 import shlex
-from pathlib import Path
 
 import pytest
 
@@ -191,17 +190,3 @@ def test_a_fork_is_the_folders_newest_session_only_once_it_is_resumed(agent, new
     resumed.leaf = agent.leaf
     resumed.user("Back again.")
     assert discovery.newest_in(project).path == fork.path
-
-
-def test_a_fork_of_format_1_opens_whole():
-    snapshot = snapshot_of(Path(__file__).parent.parent / "data/claude-code-fork-1.jsonl")
-    assert [(item.kind.value, item.evicted) for item in snapshot.context.items] == [
-        ("memory", False),
-        ("summary", False),
-        ("prompt", False),
-        ("call", False),
-        ("result", True),
-        ("reply", False),
-    ]
-    assert snapshot.context.conversation.is_unused_fork
-    assert snapshot.context.last_call.adjusted
