@@ -70,12 +70,9 @@ def as_text(snapshot: Snapshot, review: Review, client_name: str) -> Iterator[st
         yield f"  {name:<10}{size:>9,} {size / max(1, budget.total):>4.0%}  {bar}"
 
     yield click.style("\nLargest items", bold=True) + " (~ is an estimate)"
-    ranked = sorted(
-        zip(budget.sizes, budget.measured, context.items, strict=True), key=lambda row: -row[0]
-    )
-    for size, measured, item in ranked[:_LARGEST]:
-        tokens, name = f"{'' if measured else '~'}{size:,}", display.SECTION_NAMES[item.section]
-        yield f"  {item.id} {tokens:>9}  {name:<10}{display.clean_line(one_line(item.label, 60))}"
+    for item, _, figure in largest_items(snapshot):
+        name = display.SECTION_NAMES[item.section]
+        yield f"  {item.id} {figure:>9}  {name:<10}{display.clean_line(one_line(item.label, 60))}"
 
     hidden = f" ({len(review.dismissed):,} dismissed)" if review.dismissed else ""
     yield click.style(f"\n{plural(len(review.findings), 'finding')}", bold=True) + hidden
@@ -87,6 +84,18 @@ def as_text(snapshot: Snapshot, review: Review, client_name: str) -> Iterator[st
         yield from wrapped(f"{finding.message} {finding.fix}", "    ")
 
     yield click.style("\nWhat the file cannot tell", bold=True)
-    yield from (row for said in (*context.unknowns, *review.notes) for row in wrapped(said, "  "))
-    if context.skipped_lines:
-        yield f"  {plural(context.skipped_lines, 'line')} could not be read."
+    yield from (row for said in unknowns(snapshot, review) for row in wrapped(said, "  "))
+
+
+def largest_items(snapshot: Snapshot) -> Iterator[tuple[Item, int, str]]:
+    """Each with its tokens, as a number and as they are shown."""
+    budget = snapshot.budget
+    rows = zip(budget.sizes, budget.measured, snapshot.context.items, strict=True)
+    for size, measured, item in sorted(rows, key=lambda row: -row[0])[:_LARGEST]:
+        yield item, size, f"{'' if measured else '~'}{size:,}"
+
+
+def unknowns(snapshot: Snapshot, review: Review) -> Iterator[str]:
+    yield from (*snapshot.context.unknowns, *review.notes)
+    if skipped := snapshot.context.skipped_lines:
+        yield f"{plural(skipped, 'line')} could not be read."

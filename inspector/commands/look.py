@@ -19,11 +19,15 @@ from inspector.commands.common import (
     session_options,
 )
 from inspector.core.errors import InspectorError
-from inspector.core.settings import load_settings
+from inspector.core.settings import Size, load_settings, parse_size
 
 if TYPE_CHECKING:
     from inspector.core.findings.review import Review
+    from inspector.core.history.chronicle import Chronicle
     from inspector.core.session import Session, Snapshot
+
+KINDS = ("damage", "contradiction", "override", "cut", "stale", "fall", "buried", "waste")
+_STANDARD_OUTPUT = Path("-")
 
 
 def review_of(session: Session, snapshot: Snapshot, is_past: bool, judge: str | None) -> Review:
@@ -37,12 +41,40 @@ def review_of(session: Session, snapshot: Snapshot, is_past: bool, judge: str | 
     return Reviewer(settings, judgement).review(snapshot, workspace)
 
 
+def _parse_kinds(text: str) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in text.split(","))
+    if unknown := [name for name in names if name not in (*KINDS, "any")]:
+        raise ValueError(f"there is no kind {unknown[0]!r}; there are {', '.join(KINDS)} and any")
+    return KINDS if "any" in names else names
+
+
 @click.command()
 @click.argument("session", required=False)
 @session_options
 @at_option
 @judge_option
 @json_option
+@click.option("--markdown", is_flag=True, help="Print text for a bug report, with secrets masked.")
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path, allow_dash=True),
+    metavar="FILE",
+    help="Write one page to share, with secrets masked.",
+)
+@click.option(
+    "--fail-on",
+    type=_parse_kinds,
+    multiple=True,
+    metavar="KIND",
+    help=f"Exit with 1 on a finding of these kinds: {', '.join(KINDS)} or any.",
+)
+@click.option(
+    "--max",
+    "most",
+    type=parse_size,
+    metavar="SIZE",
+    help="Exit with 1 if the context is larger than this, such as 80% or 150k.",
+)
 def report(
     session: str | None,
     project: Path | None,
@@ -50,17 +82,71 @@ def report(
     at: int | None,
     judge: str | None,
     as_json: bool,
+    markdown: bool,
+    html: Path | None,
+    fail_on: tuple[tuple[str, ...], ...],
+    most: Size | None,
 ) -> None:
     """Print the budget, the largest items and the findings."""
     from inspector import report as layout
 
+    if as_json + markdown + (html == _STANDARD_OUTPUT) > 1:
+        raise click.UsageError("Only one of --json, --markdown and --html - can be printed.")
     opened = open_session(session, project, window)
-    snapshot = chronicle_and_snapshot(opened, at)[1] if at else opened.snapshot()
+    is_shared = markdown or html is not None
+    chronicle, snapshot = (
+        chronicle_and_snapshot(opened, at) if at or is_shared else (None, opened.snapshot())
+    )
     review = review_of(opened, snapshot, bool(at), judge)
+    if chronicle and is_shared:
+        _share(opened, chronicle, snapshot, review, markdown, html)
     if as_json:
         print_json(layout.as_json(snapshot, review))
-    else:
+    elif not is_shared:
         print_lines(layout.as_text(snapshot, review, opened.client.name))
+    if fail_on or most:
+        lacks_project = not at and opened.new_workspace().project is None
+        _check(snapshot, review, {kind for kinds in fail_on for kind in kinds}, most, lacks_project)
+
+
+def _share(
+    session: Session,
+    chronicle: Chronicle,
+    snapshot: Snapshot,
+    review: Review,
+    markdown: bool,
+    html: Path | None,
+) -> None:
+    from inspector.core.history.timeline import TimelineReader
+    from inspector.sharing.digest import digest_of
+    from inspector.sharing.markdown import as_markdown
+
+    timeline = TimelineReader(session).whole(chronicle, snapshot)
+    digest = digest_of(snapshot, review, timeline, session.client.name)
+    if html:
+        from inspector.sharing.page import as_html, write_page
+
+        if html == _STANDARD_OUTPUT:
+            click.echo(as_html(digest).encode(), nl=False)
+        else:
+            write_page(as_html(digest), html)
+            say(f"Wrote {html}. Read it before you share it: masking can miss a secret.")
+    if markdown:
+        print_lines(as_markdown(digest))
+
+
+def _check(
+    snapshot: Snapshot, review: Review, kinds: set[str], most: Size | None, lacks_project: bool
+) -> None:
+    from inspector import checks
+
+    problems = [
+        *(checks.check_findings(snapshot, review, kinds, lacks_project) if kinds else ()),
+        *(checks.check_size(snapshot, most) if most else ()),
+    ]
+    for problem in problems:
+        say(f"inspector: {problem.message}")
+    click.get_current_context().exit(checks.status_of(problems))
 
 
 @click.command()

@@ -1,0 +1,1 @@
+"""A report for other people: what it may carry, and its two forms."""
