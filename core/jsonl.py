@@ -1,18 +1,17 @@
 """Reading a JSON Lines file from either end, while another program appends to it."""
 
-import json
-import mmap
+import codecs
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from inspector.core.errors import InspectorError
+from inspector.core.json_limits import LARGEST_RECORD, TOO_LARGE, BeyondLimitError, load
 from inspector.core.model import Json
 
 Line = tuple[int, bytes]  # where it starts, and its bytes
@@ -20,7 +19,7 @@ Line = tuple[int, bytes]  # where it starts, and its bytes
 _BLOCK = 1 << 18
 _FINGERPRINT = 256
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
-_LARGEST_UNPACKED = 8 * 10**9
+_TELLING_LINES = 10
 
 
 def decode(line: bytes | str) -> Json | None:
@@ -31,8 +30,8 @@ def decode(line: bytes | str) -> Json | None:
 
 def parse(text: bytes | str) -> Any:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return load(text)
+    except ValueError:
         return None
 
 
@@ -48,10 +47,15 @@ class Bookmark:
 
 
 class LineFile:
-    """The file as it stood when it was opened. Blank lines are passed over."""
+    """The file as it stood when it was opened.
 
-    def __init__(self, file: BinaryIO | mmap.mmap, status: os.stat_result, size: int) -> None:
-        self._file, self._status, self._size = file, status, size
+    A byte order mark and blank lines are passed over. A line that is too long is never held: it
+    comes as an empty one, which does not parse.
+    """
+
+    def __init__(self, path: Path, file: BinaryIO, status: os.stat_result, size: int) -> None:
+        self._path, self._file, self._status, self._size = path, file, status, size
+        self._first = len(codecs.BOM_UTF8) if self.start(3) == codecs.BOM_UTF8 else 0
         self.end = self._end_of_last_record()
 
     def start(self, size: int) -> bytes:
@@ -59,10 +63,24 @@ class LineFile:
 
     def document(self) -> Any:
         """The whole file as one JSON value, or None. A file of JSON lines is not read through."""
-        first = [line for _, line in islice(self.forward(0, self._size), 2)]
-        if len(first) == 2 and parse(first[0]) is not None:
+        if self._is_json_lines():
             return None
-        return parse(self._read(0, self._size))
+        try:
+            if self._size > LARGEST_RECORD:
+                raise BeyondLimitError(TOO_LARGE)
+            return load(self._read(0, self._size))
+        except BeyondLimitError as error:
+            raise InspectorError(f"{self._path} is {error}, the limit for one record.") from None
+        except ValueError:
+            return None
+
+    def _is_json_lines(self) -> bool:
+        """Whether a record follows a whole value. The first few lines may be damaged."""
+        lines = (line for _, line in islice(self.forward(0, self._size), _TELLING_LINES))
+        return any(
+            (number == 0 or following.startswith(b"{")) and parse(line) is not None
+            for number, (line, following) in enumerate(pairwise(lines))
+        )
 
     def bookmark(self) -> Bookmark:
         status = self._status
@@ -80,19 +98,25 @@ class LineFile:
         )
 
     def forward(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
-        end = self.end if end is None else end
+        start, end = max(start, self._first), self.end if end is None else end
         while start < end:
             self._file.seek(start)  # the caller may read elsewhere between lines
-            line = self._file.readline()[: end - start]
+            line = self._file.readline(min(end - start, _BLOCK))
             if not line:
                 return
+            stop = start + len(line)
+            if len(line) == _BLOCK and not line.endswith(b"\n"):
+                stop = self._end_of_line(stop, end)
+                line = self._long_line(start, stop)
             if not line.isspace():
                 yield start, line
-            start += len(line)
+            start = stop
 
     def backward(self, end: int | None = None, holding: bytes = b"") -> Iterator[Line]:
         """Lines before `end`, newest first. Skipping those without `holding` costs no parsing."""
         for offset, block in self._blocks_backward(self.end if end is None else end):
+            if not block and not holding:
+                yield offset, block
             stop = len(block)
             while stop > 0 and (hit := block.rfind(holding, 0, stop)) >= 0:
                 start = block.rfind(b"\n", 0, hit) + 1
@@ -104,16 +128,34 @@ class LineFile:
 
     def _blocks_backward(self, end: int) -> Iterator[Line]:
         """Runs of whole lines."""
-        size = _BLOCK
-        while end > 0:
-            start = max(0, end - size)
+        while end > self._first:
+            start = max(self._first, end - _BLOCK)
             block = self._read(start, end)
-            cut = block.find(b"\n", 0, len(block) - 1) + 1 if start else 0
-            if start and not cut:
-                size *= 2
-                continue
-            yield start + cut, block[cut:]
-            end, size = start + cut, _BLOCK
+            if start == self._first:
+                yield start, block
+            elif cut := block.find(b"\n", 0, len(block) - 1) + 1:
+                start += cut
+                yield start, block[cut:]
+            else:
+                start = self._start_of_line(start)
+                yield start, self._long_line(start, end)
+            end = start
+
+    def _long_line(self, start: int, end: int) -> bytes:
+        return self._read(start, end) if end - start <= LARGEST_RECORD else b""
+
+    def _start_of_line(self, inside: int) -> int:
+        for end in range(inside, self._first, -_BLOCK):
+            start = max(self._first, end - _BLOCK)
+            if (found := self._read(start, end).rfind(b"\n")) >= 0:
+                return start + found + 1
+        return self._first
+
+    def _end_of_line(self, inside: int, end: int) -> int:
+        for start in range(inside, end, _BLOCK):
+            if (found := self._read(start, min(end, start + _BLOCK)).find(b"\n")) >= 0:
+                return start + found + 1
+        return end
 
     def _end_of_last_record(self) -> int:
         """A last line with no newline counts once it parses; until then it is being written."""
@@ -121,7 +163,8 @@ class LineFile:
         if self._read(max(0, size - 1), size) == b"\n":
             return size
         for offset, line in self.backward(size):
-            return offset if offset + len(line) == size and decode(line) is None else size
+            is_last = not line or offset + len(line) == size
+            return offset if is_last and decode(line) is None else size
         return size
 
     def _before(self, end: int) -> bytes:
@@ -145,29 +188,10 @@ def open_lines(path: Path, end: int | None = None) -> Iterator[LineFile]:
     with file:
         status = os.fstat(file.fileno())
         if file.read(len(_ZSTANDARD)) != _ZSTANDARD:
-            yield LineFile(file, status, status.st_size if end is None else end)
+            yield LineFile(path, file, status, status.st_size if end is None else end)
             return
-    unpacked = _unpacked(path, status.st_ino, status.st_mtime_ns)
-    with mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ) as view:  # its own position
-        yield LineFile(view, status, len(view) if end is None else min(end, len(view)))
+    from inspector.core.unpacking import open_unpacked
 
-
-@lru_cache(maxsize=2)
-def _unpacked(path: Path, *version: int) -> BinaryIO:
-    """Streamed into a file with no name, so that it can be read from its end."""
-    import tempfile
-
-    import zstandard
-
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the cache holds it
-    try:
-        with zstandard.open(path) as stream:
-            while block := stream.read(_BLOCK):
-                if copy.tell() > _LARGEST_UNPACKED:
-                    raise InspectorError(f"{path} unpacks to more than 8 GB.")
-                copy.write(block)
-        copy.write(b"" if copy.tell() else b"\n")  # an empty file cannot be mapped
-        copy.flush()
-    except (zstandard.ZstdError, OSError) as error:
-        raise InspectorError(f"Cannot unpack {path}: {error}.") from None
-    return copy
+    content, size = open_unpacked(path, status)
+    with content:
+        yield LineFile(path, content, status, size if end is None else min(end, size))

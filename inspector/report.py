@@ -98,4 +98,4 @@ def largest_items(snapshot: Snapshot) -> Iterator[tuple[Item, int, str]]:
 def unknowns(snapshot: Snapshot, review: Review) -> Iterator[str]:
     yield from (*snapshot.context.unknowns, *review.notes)
     if skipped := snapshot.context.skipped_lines:
-        yield f"{plural(skipped, 'line')} could not be read."
+        yield f"{plural(skipped, 'line')} could not be read: not JSON, too large or too deep."

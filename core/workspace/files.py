@@ -96,7 +96,9 @@ class Workspace:
             status = local.stat()
             if not stat.S_ISREG(status.st_mode) or status.st_size > LARGEST_FILE:
                 return None
-            text = local.read_bytes().decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+            with local.open("rb") as opened:  # some under /proc claim no size and never end
+                data = opened.read(status.st_size)
+            text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
             file = DiskFile(text, datetime.fromtimestamp(status.st_mtime, UTC))
         except (FileNotFoundError, NotADirectoryError):
             file = DiskFile(None)

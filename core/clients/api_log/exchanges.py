@@ -75,13 +75,13 @@ def request_in(value: Any, depth: int = 0) -> Json | None:
     )
 
 
-def events_in(value: Any) -> tuple[Json, ...]:
+def events_in(value: Any, depth: int = 0) -> tuple[Json, ...]:
     """Of a response: a body, a list of chunks, or the text of a stream."""
     if isinstance(value, str):
         lines = (line[5:] for line in value.split("\n") if line.startswith("data:"))
         value = parse(value) or [decode(line) for line in lines]
-    if value_at(value, "body"):
-        return events_in(value["body"])
+    if depth < _DEEPEST and value_at(value, "body"):
+        return events_in(value["body"], depth + 1)
     return tuple(
         event
         for event in (value if isinstance(value, list) else [value])

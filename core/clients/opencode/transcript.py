@@ -135,6 +135,8 @@ class Transcript:
             opening=[
                 e for stored in self._first for e in project.entries_of(stored, model, self.folder)
             ],
+            # Of a row that does not parse, the store keeps only the id.
+            skipped_lines=sum(row.keys() == {"id"} for m in messages for row in (m.info, *m.parts)),
         )
 
     def events(self) -> Events:
