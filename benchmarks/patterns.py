@@ -28,6 +28,7 @@ SMALL, LARGE = 2_000, 20_000  # characters
 WORST_GROWTH, NOTICEABLE, PATIENCE = 30, 0.02, 2.0  # times; seconds; seconds
 BOUNDED: dict[str, int] = {}
 _METHODS = {"match", "fullmatch", "search", "findall", "finditer", "sub", "subn", "split"}
+_FUNCTIONS = {f"re.{method}" for method in _METHODS}
 _FILLERS = (" ", "\n", "a", "A", "1", ".", "-", "/", "a ", "a.", "1.", "好")
 
 
@@ -73,12 +74,11 @@ def _calls_in(module: Any) -> Iterator[tuple[str, re.Pattern[Any], str]]:
                 source = ast.unparse(node.value)
                 if is_name and isinstance(found := eval(source, vars(module)), re.Pattern):
                     yield source, found, node.attr
-            elif isinstance(node, ast.Call) and ast.unparse(node.func.value) == "re":
-                if node.func.attr in _METHODS:
-                    source, *rest = map(ast.unparse, (*node.args, *node.keywords))
-                    flags = [word.removeprefix("flags=") for word in rest if _is_flag(word)]
-                    given = eval(f"({source}, {'|'.join(flags) or 0})", vars(module))
-                    yield source, re.compile(*given), node.func.attr
+            elif isinstance(node, ast.Call) and ast.unparse(node.func) in _FUNCTIONS:
+                source, *rest = map(ast.unparse, (*node.args, *node.keywords))
+                flags = [word.removeprefix("flags=") for word in rest if _is_flag(word)]
+                given = eval(f"({source}, {'|'.join(flags) or 0})", vars(module))
+                yield source, re.compile(*given), node.func.attr
 
 
 def _is_flag(source: str) -> bool:
