@@ -7,7 +7,7 @@ from inspector.core.clients.codex.meanings import LABELS
 from inspector.core.clients.common.entries import SUMMARY, Entry
 from inspector.core.clients.common.revision import Change, Revision
 from inspector.core.facts import FileEdit, FileWrite
-from inspector.core.loose import list_at
+from inspector.core.loose import list_at, text_at
 from inspector.core.model import Json, Kind, Section
 from inspector.core.wire import responses
 from inspector.core.wire.parts import Texts
@@ -69,7 +69,7 @@ def _revised_item(item: Json, texts: Texts) -> Json:
 
 
 def _with_item(entry: Entry, item: Json, folder: str) -> Entry:
-    if "output" in item:
+    if "output" in item and text_at(item, "type").endswith("_output"):
         item = item | {"output": outputs.as_sent(item["output"], entry.origin.limit)}
         meaning = entry.meanings[0]
         changes = tuple(fact for fact in meaning.facts if isinstance(fact, FileEdit | FileWrite))
