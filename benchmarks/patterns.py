@@ -22,6 +22,9 @@ from pathlib import Path
 from re import _parser
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 import inspector
 
 SMALL, LARGE = 2_000, 20_000  # characters
@@ -61,8 +64,8 @@ def _patterns_in(value: object, depth: int = 3) -> Iterator[re.Pattern[Any]]:
     elif depth and isinstance(value, dict | list | tuple):
         for inner in (*value, *value.values()) if isinstance(value, dict) else value:
             yield from _patterns_in(inner, depth - 1)
-    elif depth and hasattr(value, "__dataclass_fields__") and not isinstance(value, type):
-        yield from _patterns_in([getattr(value, n) for n in value.__dataclass_fields__], depth - 1)
+    elif depth and isinstance(value, Struct):
+        yield from _patterns_in(astuple(value), depth - 1)
 
 
 def _calls_in(module: Any) -> Iterator[tuple[str, re.Pattern[Any], str]]:

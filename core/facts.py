@@ -3,12 +3,12 @@
 Paths are in the form that `paths.normalise` gives.
 """
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class FileRead:
+
+class FileRead(Struct, frozen=True):
     path: str
     lines: tuple[str, ...]
     first_line: int = 1  # a negative one counts from the end
@@ -16,44 +16,38 @@ class FileRead:
     line_limit: int | None = None  # the tool cuts longer lines
 
 
-@dataclass(frozen=True, slots=True)
-class FileEdit:
+class FileEdit(Struct, frozen=True):
     path: str
     old: str
     new: str
     everywhere: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class FileWrite:
+class FileWrite(Struct, frozen=True):
     path: str
     content: str | None  # None: it changed, and the session does not say to what
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Struct, frozen=True):
     folder: str
     names: tuple[str, ...]
     whole: bool = False  # it has every name that does not start with a dot
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(Struct, frozen=True):
     """The item's text lists paths, or lines as `path:number:text`."""
 
     folder: str  # that the paths are relative to
     target: str = ""  # the one path that was searched, which its lines may then leave out
 
 
-@dataclass(frozen=True, slots=True)
-class Unchanged:
+class Unchanged(Struct, frozen=True):
     """A read that was answered with a pointer to an earlier copy."""
 
     path: str
 
 
-@dataclass(frozen=True, slots=True)
-class Withheld:
+class Withheld(Struct, frozen=True):
     """The whole of a result that is sent only in part, or a file that has it."""
 
     text: str = ""
@@ -61,14 +55,12 @@ class Withheld:
     is_cleared: bool = False  # it was sent once; otherwise it was cut on the way in
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(Struct, frozen=True):
     line: str
     folder: str
 
 
-@dataclass(frozen=True, slots=True)
-class MemoryFile:
+class MemoryFile(Struct, frozen=True):
     path: str
     content: str
     scope: str | None  # the folder that it governs; None for the user's own, which govern all
@@ -77,8 +69,7 @@ class MemoryFile:
     is_joined: bool = False  # `content` may hold other files too
 
 
-@dataclass(frozen=True, slots=True)
-class GitSnapshot:
+class GitSnapshot(Struct, frozen=True):
     folder: str
     branch: str | None
     head: str | None  # possibly abbreviated
@@ -86,20 +77,17 @@ class GitSnapshot:
     complete: bool = True  # False when the list of changes was cut
 
 
-@dataclass(frozen=True, slots=True)
-class UserWords:
+class UserWords(Struct, frozen=True):
     """What the user typed, without the client's framing."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class TodoList:
+class TodoList(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """A plan that the agent put to the user."""
 
     text: str

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+import msgspec
+
 LARGEST_RECORD = 128_000_000  # bytes
 DEEPEST = 200  # levels; code that walks a record recurses, and Python allows a thousand frames
 MOST_VALUES = 5_000_000  # an empty object takes 3 bytes in the file and 72 in memory
@@ -11,6 +13,7 @@ TOO_LARGE = f"larger than {LARGEST_RECORD // 10**6} MB"
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep"
 _TOO_MANY = f"made of more than {MOST_VALUES:,} values"
 _PIECE = 1 << 20
+_SHORT = 8_000  # bytes
 
 
 class BeyondLimitError(ValueError):
@@ -24,12 +27,26 @@ def load(text: bytes | str) -> Any:
     if len(text) > MOST_VALUES and _has_too_many_values(text):
         raise BeyondLimitError(_TOO_MANY)
     try:
-        value = json.loads(text)
+        value = _parse(text)
     except RecursionError:
         raise BeyondLimitError(_TOO_DEEP) from None
-    if len(text) > 2 * DEEPEST and _is_too_deep(value):
+    if _may_be_too_deep(text) and _is_too_deep(value):
         raise BeyondLimitError(_TOO_DEEP)
     return value
+
+
+def _parse(text: bytes | str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except ValueError:  # msgspec refuses half a surrogate pair, which JavaScript writes
+        return json.loads(text)
+
+
+def _may_be_too_deep(text: bytes | str) -> bool:
+    """Counting brackets is quicker than walking a short record, and slower for a long one."""
+    if isinstance(text, str) or len(text) > _SHORT:
+        return True
+    return text.count(b"{") + text.count(b"[") > DEEPEST
 
 
 def _is_too_deep(value: Any) -> bool:

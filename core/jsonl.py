@@ -3,18 +3,28 @@
 import codecs
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from io import BytesIO
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
+
+from msgspec import Struct, ValidationError, convert
+from msgspec.json import Decoder
 
 from inspector.core.errors import InspectorError
-from inspector.core.json_limits import LARGEST_RECORD, TOO_LARGE, BeyondLimitError, load
+from inspector.core.json_limits import (
+    LARGEST_RECORD,
+    MOST_VALUES,
+    TOO_LARGE,
+    BeyondLimitError,
+    load,
+)
 from inspector.core.model import Json
 
 Line = tuple[int, bytes]  # where it starts, and its bytes
+S = TypeVar("S", bound=Struct)
 
 _BLOCK = 1 << 18
 _FINGERPRINT = 256
@@ -35,8 +45,25 @@ def parse(text: bytes | str) -> Any:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Bookmark:
+def skimmer(shape: type[S]) -> Callable[[bytes], S | None]:
+    """A parser that builds only the fields of `shape`, and gives None for a line of another."""
+    decoder = Decoder(shape)
+
+    def skim(line: bytes) -> S | None:
+        try:
+            if len(line) <= MOST_VALUES:
+                return decoder.decode(line)
+        except (ValueError, RecursionError):
+            pass
+        try:
+            return convert(decode(line), shape)
+        except ValidationError:
+            return None
+
+    return skim
+
+
+class Bookmark(Struct, frozen=True):
     """How far a file was read, and enough about it to tell growth from any other change."""
 
     end: int
@@ -98,18 +125,23 @@ class LineFile:
         )
 
     def forward(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
+        for offset, block in self.blocks(start, end):
+            for line in BytesIO(block) if block else [block]:
+                if not line.isspace():
+                    yield offset, line
+                offset += len(line)
+
+    def blocks(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
+        """Runs of whole lines."""
         start, end = max(start, self._first), self.end if end is None else end
-        while start < end:
-            self._file.seek(start)  # the caller may read elsewhere between lines
-            line = self._file.readline(min(end - start, _BLOCK))
-            if not line:
-                return
-            stop = start + len(line)
-            if len(line) == _BLOCK and not line.endswith(b"\n"):
+        while start < end and (block := self._read(start, min(end, start + _BLOCK))):
+            stop = start + len(block)
+            if stop < end and (cut := block.rfind(b"\n") + 1):
+                stop, block = start + cut, block[:cut]
+            elif stop < end:
                 stop = self._end_of_line(stop, end)
-                line = self._long_line(start, stop)
-            if not line.isspace():
-                yield start, line
+                block = self._long_line(start, stop)
+            yield start, block
             start = stop
 
     def backward(self, end: int | None = None, holding: bytes = b"") -> Iterator[Line]:

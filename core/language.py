@@ -153,18 +153,23 @@ def likeness(wanted: Sequence[str], found: Sequence[str], names: Set[str] = froz
     if not own or (own.isdisjoint(found) and len(own) > 1):
         return 0.0
     hits = [(at, term) for at, term in enumerate(_corrected(found, own)) if term in own]
-    reach, best = 2 * len(own) + 4, 0.0
-    for first, (start, _) in enumerate(hits):
-        stretch = [pair for pair in hits[first : first + reach] if pair[0] < start + reach]
-        seen = {term for _, term in stretch}
-        score = len(seen) / len(own)
-        if score > best:
-            around = found[max(0, start - 2) : stretch[-1][0] + 3]
+    reach, best, end = 2 * len(own) + 4, 0.0, 0
+    most = len({term for _, term in hits}) / len(own)
+    seen: dict[str, int] = {}  # the terms from `start` to hits[end], each with its last place
+    for start, leaving in hits:
+        while end < len(hits) and hits[end][0] < start + reach:
+            seen[hits[end][1]] = hits[end][0]
+            end += 1
+        if (score := len(seen) / len(own)) > best:
+            around = found[max(0, start - 2) : hits[end - 1][0] + 3]
             # Another number or name, or the opposite sense, is another statement.
-            is_other = any(term[0].isdigit() or term in names for term in own - seen) or (
+            is_other = any(term[0].isdigit() or term in names for term in own - seen.keys()) or (
                 _is_negative(wanted) != _is_negative(around) and (NO in wanted) != (NO in around)
             )
-            best = max(best, score * 0.6 if is_other else score)
+            if (best := max(best, score * 0.6 if is_other else score)) == most:
+                break
+        if seen[leaving] == start:
+            del seen[leaving]
     return best
 
 

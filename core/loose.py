@@ -11,14 +11,26 @@ def value_at(value: Any, *keys: str) -> Any:
     return value
 
 
+# The next three do not call `value_at`: they run millions of times on a large session.
 def text_at(value: Any, *keys: str) -> str:
-    found = value_at(value, *keys)
-    return found if isinstance(found, str) else ""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def list_at(value: Any, *keys: str) -> list[Any]:
-    found = value_at(value, *keys)
-    return found if isinstance(found, list) else []
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def count_at(value: Any, *keys: str) -> int:
+    """A whole number, also where another tool has written it back as 12.0 or "12"."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    if type(value) is int or type(value) is float:
+        return int(value) if 0 < value < 10**14 else 0
+    return int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 15 else 0
 
 
 def texts_at(value: Any, *keys: str) -> list[str]:
@@ -34,14 +46,6 @@ def texts_in(value: Any, depth: int = 8) -> Iterator[str]:
             yield from texts_in(inner, depth - 1)
 
 
-def count_at(value: Any, *keys: str) -> int:
-    """A whole number, also where another tool has written it back as 12.0 or "12"."""
-    found = value_at(value, *keys)
-    if isinstance(found, str) and found.isdecimal() and len(found) < 15:
-        return int(found)
-    return int(found) if isinstance(found, int | float) and 0 < found < 10**14 else 0
-
-
 def time_at(value: Any, *keys: str) -> datetime | None:
     """From ISO 8601, or from milliseconds since 1970."""
     found = value_at(value, *keys)
@@ -53,5 +57,6 @@ def time_at(value: Any, *keys: str) -> datetime | None:
         )
     except (ValueError, TypeError, OverflowError, OSError):
         return None
-    # Near the ends of the calendar, a change of time zone overflows.
-    return time.replace(tzinfo=time.tzinfo or UTC) if 1971 < time.year < 3000 else None
+    if not 1971 < time.year < 3000:  # near the ends of the calendar, a change of zone overflows
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -9,6 +9,8 @@ from hashlib import blake2b
 from inspector.core.facts import Fact, FileRead
 from inspector.core.text import split_lines
 
+REFERENCE_WORD = " Ref "
+
 _MARK = re.compile(
     r"\[(?:Evicted to save|(?:Reduced|Refreshed|Overruled)(?: [^\n]*)? Ref \w{12}\.\])"
 )
@@ -33,7 +35,7 @@ def is_marked(text: str) -> bool:
 
 
 def references_in(text: str) -> list[str]:
-    return _REFERENCE.findall(text) if " Ref " in text else []
+    return _REFERENCE.findall(text) if REFERENCE_WORD in text else []
 
 
 def refreshed(read: FileRead, reference: str) -> str:

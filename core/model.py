@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.facts import Fact
 
@@ -53,20 +55,17 @@ class Fidelity(StrEnum):
     INFERRED = "inferred"  # taken from disk: no proof that the model saw it
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """Where a session is. `thread` picks one of several in the same file."""
 
     path: Path
     thread: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     id: str
     kind: Kind
-    # A prompt moves from `user` to `history` and is still the same item.
-    section: Section = field(compare=False)
+    section: Section
     label: str
     text: str
     time: datetime | None = None
@@ -83,8 +82,7 @@ class Item:
     locked: str | None = None  # why it cannot be evicted
 
 
-@dataclass(frozen=True, slots=True)
-class Usage:
+class Usage(Struct, frozen=True):
     input: int  # cached tokens included
     output: int = 0
     cache_read: int = 0
@@ -92,8 +90,7 @@ class Usage:
     cache_write_1h: int = 0  # the part of `cache_write` at the one-hour price
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """One model call. It saw `items[:start]`, and its reply is `items[start:end]`."""
 
     id: str
@@ -110,8 +107,7 @@ class Call:
         return self.usage.input > 0 and not self.carried_over
 
 
-@dataclass(frozen=True, slots=True)
-class Limits:
+class Limits(Struct, frozen=True):
     window: int | None
     compacts_at: int | None
     evidence: str  # completes "The window is …"
@@ -123,8 +119,7 @@ class Limits:
         return ceiling - used, max(0, (self.window or 0) - ceiling)
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     title: str
     text: str
     now: str | None = None  # what `text` has become, to be shown as a diff
@@ -137,8 +132,7 @@ class Severity(StrEnum):
     LOW = "low"
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     kind: str
     severity: Severity
     items: tuple[str, ...]
@@ -163,16 +157,14 @@ class Finding:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Opening:
+class Opening(Struct, frozen=True):
     """A session's first request, which shows how much the client sends without storing it."""
 
     items: tuple[Item, ...]
     call: Call
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Context:
+class Context(Struct, frozen=True, eq=False):
     client: str
     model: str | None
     folder: str

@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core.clients.base import Overview
 from inspector.core.discovery import successor
@@ -19,8 +20,7 @@ _SETTLE = 0.1  # lets an update reach the screen first, and a burst become one r
 _INDEX_SLICE = 0.02
 
 
-@dataclass(frozen=True, slots=True)
-class Trouble:
+class Trouble(Struct, frozen=True):
     message: str | None  # None: it is over
 
 

@@ -1,9 +1,11 @@
 """The way in: open a session, follow it, and take snapshots of its context and budget."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients import client_for
 from inspector.core.clients.events import Moment
@@ -15,8 +17,7 @@ from inspector.core.tokens.ledger import Ledger
 from inspector.core.workspace.files import Workspace
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(Struct, frozen=True, eq=False, dict=True):
     """It never changes, so any thread can use it."""
 
     context: Context

@@ -3,11 +3,11 @@
 import difflib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+from msgspec import Struct, field
 
 from inspector.core.errors import InspectorError
 from inspector.core.model import Section
@@ -18,8 +18,7 @@ _TOKENS = re.compile(r"(\d{1,3}(?:[,_]\d{3})+|\d{1,9}(?:\.\d+)?)\s*([km]?)", re.
 _SHARE = re.compile(r"(\d{1,3}(?:\.\d+)?)\s*%")
 
 
-@dataclass(frozen=True, slots=True)
-class Size:
+class Size(Struct, frozen=True):
     """A number of tokens, or a share of the window."""
 
     tokens: int = 0
@@ -29,8 +28,7 @@ class Size:
         return self.tokens or (round(window * self.share) if window else None)
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Struct, frozen=True):
     budgets: Mapping[Section, Size] = field(default_factory=dict)
     largest_result: Size = Size(8_000)
 

@@ -3,8 +3,9 @@
 import posixpath
 import re
 import shlex
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.facts import Fact, FileRead, Listing, Search
@@ -27,8 +28,7 @@ _LINE_NUMBER = re.compile(r" *\d+\t?")
 _LONG_ROW = re.compile(r"[-dl][-rwxsStT]{9}\S? +(?:\S+ +){7}(.+?)(?: -> .*)?")
 
 
-@dataclass(frozen=True, slots=True)
-class Invocation:
+class Invocation(Struct, frozen=True):
     words: tuple[str, ...]
     folder: str
 

@@ -1,8 +1,8 @@
 """The two themes, and the same colours for widgets that draw their own lines."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from msgspec import Struct
 from textual.dom import DOMNode
 from textual.theme import Theme
 
@@ -10,8 +10,7 @@ from inspector.core.model import Section
 from inspector.display import SECTION_COLOURS
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Palette:
+class Palette(Struct, frozen=True, eq=False):
     name: str
     background: str
     track: str

@@ -1,7 +1,8 @@
 """Everything that the session screen shows, as one value."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from inspector.core.editing.outcome import Outcome
 from inspector.core.editing.plan import Plan
@@ -11,8 +12,7 @@ from inspector.core.session import Snapshot
 from inspector.display import mark_of
 
 
-@dataclass(frozen=True, eq=False)
-class View:
+class View(Struct, frozen=True, eq=False, dict=True):
     snapshot: Snapshot
     review: Review = field(default_factory=Review)
     outcome: Outcome | None = None

@@ -1,10 +1,11 @@
 """What the rest of the product asks of an agent's package."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, Protocol
+
+from msgspec import Struct
 
 from inspector.core.clients.common.sample import Sample
 from inspector.core.clients.events import Events, Moment
@@ -14,8 +15,7 @@ from inspector.core.wire.request import Request
 from inspector.core.workspace.files import Workspace
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """A session, before it is opened."""
 
     source: Source
@@ -23,8 +23,7 @@ class Listing:
     modified: float
 
 
-@dataclass(frozen=True, slots=True)
-class Overview:
+class Overview(Struct, frozen=True):
     """A session at a glance, from its two ends."""
 
     source: Source
@@ -39,8 +38,7 @@ class Overview:
 Step = tuple[str, ...]  # a program and its arguments
 
 
-@dataclass(frozen=True, slots=True)
-class Resumption:
+class Resumption(Struct, frozen=True):
     """How a fork is continued. A session chooses neither a program nor an option."""
 
     identity: str

@@ -1,25 +1,24 @@
 """What a whole session file tells beyond its current context, in the order in which it happened."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import Struct
+
 from inspector.core.model import Call, Source, Usage
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(Struct, frozen=True):
     """A point in a session, which only its own client can interpret."""
 
     place: int
     path: Path | None = None  # for a session that spans several files
 
 
-@dataclass(frozen=True, slots=True)
-class Called:
+class Called(Struct, frozen=True):
     """A call can come more than once; the last time is right."""
 
     call: Call
@@ -35,8 +34,7 @@ class Cause(StrEnum):
     OTHER_THREAD = "other conversation"
 
 
-@dataclass(frozen=True, slots=True)
-class Break:
+class Break(Struct, frozen=True):
     """Something left the context."""
 
     cause: Cause
@@ -53,8 +51,7 @@ class Change(StrEnum):
     RESUME = "resume"
 
 
-@dataclass(frozen=True, slots=True)
-class Queued:
+class Queued(Struct, frozen=True):
     """A prompt typed while the agent was busy. It may never have been delivered."""
 
     text: str
@@ -65,14 +62,15 @@ Event = Called | Break | Change | Queued
 
 
 class Events(Protocol):
-    def more(self) -> Iterator[list[Event]]:
+    def more(self) -> Iterator[Sequence[Event]]:
         """The events of each record not yet read. The caller may stop after any record."""
 
     def subagents(self) -> Iterator[Source]:
         """Those of the records read so far."""
 
-    def texts(self, holding: bytes) -> Iterator[str]:
-        """Every string of the records that hold this in lower case, sent or not."""
+    @property
+    def log(self) -> Path | None:
+        """The newest file, if it is of JSON lines. A moment that names it is an offset in it."""
 
 
 class Changes:

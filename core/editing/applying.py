@@ -1,7 +1,8 @@
 """Applying a plan: the fork, and what the store keeps of it."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core import store
 from inspector.core.editing.fork import Fork, write_fork
@@ -13,8 +14,7 @@ from inspector.core.session import Session
 _TRIES = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
+class Applied(Struct, frozen=True):
     outcome: Outcome  # with any turns that came since the plan was made
     fork: Fork
     warning: str | None

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.editing.operations import LIMIT, ObstacleError, Workbench
 from inspector.core.editing.plan import Compaction, Operation, Plan
@@ -20,8 +22,7 @@ _REDUCED_ROUNDS, _CONCLUDED_ROUNDS = 10, 20
 _FETCHED = (Section.RETRIEVED, Section.TOOL_RESULTS)
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
+class Terms(Struct, frozen=True):
     keep: int = KEPT_ROUNDS  # rounds that stay whole
     cap: int = CAP  # of the summary
 

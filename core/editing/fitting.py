@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.editing import compaction
 from inspector.core.editing.compaction import Terms
@@ -26,8 +28,7 @@ _SMALLEST_SAVING = 30
 _LOST_TO_A_SUMMARY = 0.8  # of an item's worth; its conclusions and names stay
 
 
-@dataclass(frozen=True, slots=True)
-class _Step:
+class _Step(Struct, frozen=True):
     """From one form of an item to a smaller one."""
 
     item: Item

@@ -1,8 +1,9 @@
 """Applying a plan writes a new session. The original is never opened for writing."""
 
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core.clients.base import Step
 from inspector.core.editing.draft import draft_of
@@ -12,8 +13,7 @@ from inspector.core.model import Context, Fidelity, Item, Kind, Source
 from inspector.core.session import Session
 
 
-@dataclass(frozen=True, slots=True)
-class Fork:
+class Fork(Struct, frozen=True):
     path: Path
     identity: str  # its transcript's, once it is resumed
     steps: tuple[Step, ...]  # the commands that resume it; none for an API log

@@ -1,7 +1,8 @@
 """A summary by the user's own model command, checked for what it left out."""
 
 import threading
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core.editing import compaction
 from inspector.core.editing.operations import Workbench
@@ -29,8 +30,7 @@ attribute to the user anything that the user did not say. Answer with the summar
 _END_OF_OUTPUT = 600  # characters
 
 
-@dataclass(frozen=True, slots=True)
-class Summarised:
+class Summarised(Struct, frozen=True):
     plan: Plan
     added: tuple[str, ...]  # instructions, pins and paths that the model left out
 

@@ -1,8 +1,9 @@
 """The text that each operation makes of an item."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from inspector.core import marks, paths, reducers
 from inspector.core.editing import names

@@ -1,8 +1,10 @@
 """What a plan would do, worked out with the same code that shows the real context."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core import language
 from inspector.core.editing.plan import Operation, Plan
@@ -13,8 +15,7 @@ from inspector.core.tokens.ledger import Ledger
 from inspector.core.tokens.prices import cost
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
+class Outcome(Struct, frozen=True, eq=False, dict=True):
     plan: Plan
     before: Snapshot
     after: Snapshot

@@ -1,8 +1,10 @@
 """What to change in a context. A plan names items and calls by id, so it outlives growth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from inspector.core.errors import InspectorError
 from inspector.core.model import Context, Item
@@ -19,8 +21,7 @@ class Operation(StrEnum):
     SETTLE = "settle"
 
 
-@dataclass(frozen=True, slots=True)
-class Compaction:
+class Compaction(Struct, frozen=True):
     """Everything before one call's reply gives way to a summary, except the `carried` items."""
 
     first_kept_call: str
@@ -29,8 +30,7 @@ class Compaction:
     tokens_before: int
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     stubs: Mapping[str, str] = field(default_factory=dict)  # the text that each item becomes
     compaction: Compaction | None = None
     restored: tuple[str, ...] = ()  # each is added at the end, as a message of the user's

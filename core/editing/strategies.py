@@ -1,7 +1,8 @@
 """Choosing a strategy, and holding it to a target."""
 
 from bisect import bisect_left
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core.editing import compaction
 from inspector.core.editing.compaction import Terms

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from inspector.core import language, paths
 from inspector.core.editing import names
@@ -61,8 +62,7 @@ class Part(Enum):
 _UNCAPPED = (Part.WORDS, Part.PINS)
 
 
-@dataclass(frozen=True, slots=True)
-class Summariser:
+class Summariser(Struct, frozen=True):
     roles: Roles
     project: str
     plan: Plan

@@ -1,7 +1,8 @@
 """Runs the detectors, each only when what it looks at has changed."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core.errors import InspectorError
 from inspector.core.facts import FileRead, GitSnapshot, Listing, Search
@@ -44,8 +45,7 @@ SESSION_DETECTORS: dict[str, Detector] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()  # ranked and grouped
     dismissed: tuple[Finding, ...] = ()
     signal: float | None = None  # the share of the context that no finding calls noise

@@ -1,8 +1,9 @@
 """What a detector is given."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from msgspec import Struct, field
 
 from inspector.core.model import Context
 from inspector.core.session import Snapshot
@@ -13,8 +14,7 @@ T = TypeVar("T")
 Memo = dict[Hashable, Any]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Scene:
+class Scene(Struct, frozen=True, eq=False):
     snapshot: Snapshot
     workspace: Workspace
     settings: Settings

@@ -1,8 +1,10 @@
 """Calls that paid again for input that the provider had cached, and why."""
 
-from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.events import Break, Cause, Change
 from inspector.core.history.chronicle import Chronicle, Step
@@ -19,8 +21,7 @@ _CHANGES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Miss:
+class Miss(Struct, frozen=True):
     cause: str  # idle, model, tools, system, history, resume or unknown
     reason: str  # in words
     tokens: int

@@ -1,10 +1,13 @@
 """The calls of a whole session, and the points at which something left its context."""
 
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from math import inf
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.base import Transcript
 from inspector.core.clients.events import Break, Called, Change, Event, Moment, Queued
@@ -14,8 +17,7 @@ from inspector.core.text import plural
 from inspector.core.tokens.prices import cost
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(Struct, frozen=True, eq=False, dict=True):
     number: int  # from 1
     call: Call
     moment: Moment
@@ -28,8 +30,7 @@ class Step:
         return cost(self.call.model, self.billed, self.call.time)
 
 
-@dataclass(frozen=True, slots=True)
-class Era:
+class Era(Struct, frozen=True):
     """A stretch in which the context only grew."""
 
     number: int  # from 0
@@ -38,13 +39,12 @@ class Era:
     end: Break | None  # None for the present
 
 
-@dataclass(frozen=True, eq=False)
-class Chronicle:
+class Chronicle(Struct, frozen=True, eq=False, dict=True):
     steps: tuple[Step, ...]
     eras: tuple[Era, ...]
     queued: tuple[Queued, ...]
     subagents: Callable[[], Iterator[Source]]
-    texts: Callable[[bytes], Iterator[str]]
+    log: Path | None  # the newest file, if the session is one of JSON lines
 
     @cached_property
     def dollars(self) -> float | None:
@@ -65,7 +65,7 @@ class Chronicle:
         eras = (*self.eras[: step.era], present)
         then = step.call.time
         queued = tuple(q for q in self.queued if then and q.time and q.time < then)
-        return Chronicle(self.steps[:number], eras, queued, self.subagents, lambda _: iter(()))
+        return Chronicle(self.steps[:number], eras, queued, self.subagents, self.log)
 
     def places(self, era: Era, context: Context) -> dict[int, Call]:
         """The context's record of each of the era's calls, by number.
@@ -98,7 +98,7 @@ class Index:
         self._eras: list[Era] = []
         self._queued: list[Queued] = []
         self._changes: set[Change] = set()
-        self._reading: Iterator[list[Event]] | None = None
+        self._reading: Iterator[Sequence[Event]] | None = None
 
     def whole(self) -> Chronicle:
         chronicle = self.advance(inf)
@@ -119,7 +119,7 @@ class Index:
                 return None
         eras = (*self._eras, self._era(None))
         steps, queued = tuple(self._steps), tuple(self._queued)
-        chronicle = Chronicle(steps, eras, queued, self._events.subagents, self._events.texts)
+        chronicle = Chronicle(steps, eras, queued, self._events.subagents, self._events.log)
         if self._is_priced:
             _ = chronicle.dollars
         return chronicle

@@ -1,6 +1,6 @@
 """What differs between the contexts of two calls."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from inspector.core.history.chronicle import Chronicle
 from inspector.core.history.past import Past
@@ -10,8 +10,7 @@ from inspector.core.session import Snapshot
 Sized = tuple[Item, int]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Comparison:
+class Comparison(Struct, frozen=True, eq=False):
     numbers: tuple[int, int]
     first: Snapshot
     second: Snapshot

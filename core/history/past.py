@@ -1,6 +1,7 @@
 """The context that one call was sent."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.base import Conversation, Editor
 from inspector.core.errors import InspectorError
@@ -11,8 +12,7 @@ from inspector.core.tokens.ledger import Ledger
 from inspector.core.wire.request import Request
 
 
-@dataclass(frozen=True, slots=True)
-class _Sent:
+class _Sent(Struct, frozen=True):
     number: int
     conversation: Conversation  # as it stood after the reply, if `has_reply`
     has_reply: bool

@@ -1,8 +1,9 @@
 """Every call with its sections, cost and cache, and what each compaction or rewind took."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from inspector.core.clients.events import Cause
 from inspector.core.history.cache import Miss, misses_in
@@ -15,8 +16,7 @@ from inspector.core.tokens.ledger import Ledger, has_fallen, spread
 Sections = Mapping[Section, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(Struct, frozen=True):
     step: Step
     sections: Sections  # empty until its era has been read
     miss: Miss | None
@@ -33,8 +33,7 @@ class Point:
         return usage.cache_read / usage.input if usage.input else None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Timeline:
+class Timeline(Struct, frozen=True, eq=False):
     chronicle: Chronicle
     points: tuple[Point, ...]
     losses: tuple[Losses, ...]

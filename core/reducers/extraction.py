@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from inspector.core.reducers.failures import Failure, Log
 from inspector.core.reducers.fitting import Selection, fit
@@ -28,8 +29,7 @@ _LAST_WORDS = 15  # lines
 _NOTES_LENGTH = 60
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
+class _Entry(Struct, frozen=True):
     gist: tuple[int, ...]  # the least that tells the failure
     details: tuple[int, ...]
     is_warning: bool

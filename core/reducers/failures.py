@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from inspector.core.reducers.formats import FORMATS, GENERAL, TRACEBACKS, Format
 from inspector.core.reducers.frames import is_frame, is_in_library
@@ -21,8 +22,7 @@ _SCOPE = re.compile(r"::|\.| [›>] ")
 _LAST_PASSES = 2
 
 
-@dataclass(slots=True)
-class Failure:
+class Failure(Struct):
     """Its lines are given by their places in the log."""
 
     head: int

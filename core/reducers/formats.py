@@ -5,7 +5,8 @@ fixed text after them, so that none takes more than linear time.
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 Pattern = re.Pattern[str]
 
@@ -19,8 +20,7 @@ _ANYTHING = _any_of("")
 _UNINDENTED = _any_of(r"\S")
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
+class Format(Struct, frozen=True):
     """In `opens`, `lists` and `runs`, the group that matches is the test's name."""
 
     signs: Pattern = _NEVER  # proves the format, as a summary does

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from inspector.core.reducers.fitting import Selection
 from inspector.core.reducers.frames import is_in_library
@@ -24,8 +25,7 @@ _UNNUMBERED = re.compile(r"(?=[^:]*[./])((?:[A-Z]:)?[\w@./\\-]++):")
 _NOTE_LENGTH = 60
 
 
-@dataclass(frozen=True, slots=True)
-class _Hit:
+class _Hit(Struct, frozen=True):
     places: tuple[int, ...]  # with its heading, if its file is named above it
     file: str
     group: str  # hits are spread over these: files, or the folders of a list of paths

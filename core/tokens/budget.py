@@ -1,15 +1,15 @@
 """A context's size, by item and by section."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core.model import Section
 
 _FAR_FROM_THE_END, _NEAR_THE_START = 40_000, 0.15  # in tokens, and as a share
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Budget:
+class Budget(Struct, frozen=True, eq=False):
     sizes: tuple[int, ...]  # one for each item of the context
     measured: tuple[bool, ...]  # whether the size comes from the provider's figures
     sections: Mapping[Section, int]
@@ -22,8 +22,7 @@ class Budget:
         return sum(self.sections.values())
 
 
-@dataclass(frozen=True, slots=True)
-class Depth:
+class Depth(Struct, frozen=True):
     """How far into the context something lies."""
 
     before: int  # tokens

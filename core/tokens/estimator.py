@@ -1,7 +1,8 @@
 """An item's size before any call has measured it, corrected by the session's own steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core.model import Call, Fidelity, Item, Kind
 from inspector.core.tokens.counter import Counter
@@ -14,8 +15,7 @@ _SMALLEST_STEP = 150
 _CORRECTION_RANGE = (0.6, 1.6)
 
 
-@dataclass(frozen=True, slots=True)
-class Estimator:
+class Estimator(Struct, frozen=True):
     family: Family
     count: Counter
     correction: float = 1.0

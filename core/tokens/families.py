@@ -1,8 +1,9 @@
 """How each family of models counts, relative to o200k_base."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from inspector.core.model import Item, Kind
 
@@ -11,8 +12,7 @@ _PIXELS_PER_TOKEN = 750
 _MESSAGE_FRAME = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Family:
+class Family(Struct, frozen=True):
     scale: float
     per_call: int
     per_parameter: int

@@ -4,8 +4,11 @@ The growth in input from one call to the next is the real size of what was added
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
+from itertools import compress
+from operator import ne
+
+from msgspec.structs import replace
 
 from inspector.core.model import Call, Context, Item, Kind, Section
 from inspector.core.tokens.budget import Budget
@@ -53,7 +56,7 @@ class Ledger:
 
     def budget(self, context: Context) -> Budget:
         items, anchors = context.items, [call for call in context.calls if call.is_anchor]
-        if anchors[: len(self._booked)] != self._booked or items[: len(self._items)] != self._items:
+        if anchors[: len(self._booked)] != self._booked or not _continues(items, self._items):
             self._forget(keep_counts=anchors[:1] == self._booked[:1])
         self._calibrate(context, anchors)
         for call in anchors[len(self._booked) :]:
@@ -205,6 +208,14 @@ class Ledger:
             gaps=dict(self._gaps),
             estimated=sum(sections.values()) - counted,
         )
+
+
+def _continues(items: Sequence[Item], known: Sequence[Item]) -> bool:
+    """A prompt moves from `user` to `history` and is still the same item."""
+    changed = compress(zip(items, known, strict=False), map(ne, items, known))
+    return len(items) >= len(known) and all(
+        replace(now, section=was.section) == was for now, was in changed
+    )
 
 
 def _with_surplus(sizes: list[int], receivers: list[int], surplus: int) -> list[int]:

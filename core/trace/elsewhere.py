@@ -11,6 +11,7 @@ from inspector.core.text import one_line
 from inspector.core.trace.hits import Hit, Verdict
 from inspector.core.trace.lifelines import Lifelines
 from inspector.core.trace.matching import Matcher
+from inspector.core.trace.sifting import sifted
 
 
 def in_queue(chronicle: Chronicle, matcher: Matcher, sent: Sequence[Hit]) -> Iterator[Hit]:
@@ -72,7 +73,9 @@ def _of_subagent(source: Source, matcher: Matcher) -> tuple[list[Hit], str, list
 
 def in_unsent_records(chronicle: Chronicle, matcher: Matcher) -> Iterator[Hit]:
     """For a text that is nowhere else."""
-    if match := next(filter(None, map(matcher.exact, chronicle.texts(matcher.mark))), None):
+    records = sifted(chronicle.log, [matcher.exact_sieve]) if chronicle.log else ()
+    matches = (matcher.exact(text) for _, texts in records for text in texts)
+    if match := next(filter(None, matches), None):
         yield Hit(
             Verdict.NEVER_SENT,
             match,

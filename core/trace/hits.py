@@ -1,13 +1,16 @@
 """A copy of the text, and what became of it."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+
+from msgspec import Struct
 
 from inspector.core.clients.events import Break
 from inspector.core.model import Item, Kind
 from inspector.core.text import one_line
 from inspector.core.trace.matching import Match
+
+NEAREST_SHOWN = 3  # passages, when nothing matches
 
 
 class Verdict(StrEnum):
@@ -24,8 +27,7 @@ class Verdict(StrEnum):
     NOT_FOUND = "not_found"
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     fate: Verdict
     match: Match
     where: str  # completes "It is in …"

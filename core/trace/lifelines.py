@@ -1,21 +1,25 @@
 """Follows each copy of a text through the eras of a session."""
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from inspector.core import language, marks, store
+from inspector.core.clients.common.tools import SIDE_FILE_WORDS, side_file_of
 from inspector.core.clients.events import Break, Cause
-from inspector.core.facts import UserWords, Withheld
+from inspector.core.facts import Withheld
 from inspector.core.history.chronicle import Chronicle, Era
 from inspector.core.history.losses import is_opaque
 from inspector.core.model import Context, Fidelity, Item, Kind, facts_of
 from inspector.core.session import Session
-from inspector.core.trace.hits import Hit, Verdict, place_of
+from inspector.core.trace.hits import NEAREST_SHOWN, Hit, Verdict, place_of
 from inspector.core.trace.matching import Match, Matcher
+from inspector.core.trace.sifting import Sieve, Span, Stretches, sifted
 
-_AGREES = re.compile(r"\W*(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|y)\b|\W*(?:可以|好|行)", re.I)
+Progress = Callable[[float], object]
+
+_POINTERS = Sieve([(SIDE_FILE_WORDS, marks.REFERENCE_WORD.lower())], 1)
 _RESTATE = "Restore it, or say it again in your next prompt"
 _CLEARED = Verdict.CLEARED, "it was replaced by a placeholder", "Restore it, or run the tool again."
 _DEPARTURES = {
@@ -47,33 +51,57 @@ class Lifelines:
         self._has_exact = False
         self._alive: dict[str, Hit] = {}  # by text: some clients give what they keep new ids
         self._gone: dict[tuple[str, Verdict], Hit] = {}
-        self.users_share = 0.0  # the most of the text's terms that one prompt had
-        self.users_scripts: set[bool] = set()  # whether their prompts were ASCII
-        self.has_beginning = True  # False if the file starts with a summary
 
     def follow(
         self,
         chronicle: Chronicle,
         present: Context,
-        progress: Callable[[float], object] = lambda _: None,
+        progress: Progress = lambda _: None,
     ) -> list[Hit]:
         """Matches that are too unlike to be copies are among them."""
         self._has_exact = any(self._matcher.exact(item.text) for item in present.items)
+        wanted = self._eras_with_copies(chronicle, lambda done: progress(done / 2))
         ended: Era | None = None
         for era in chronicle.eras:
-            progress(era.number / len(chronicle.eras))
-            context = self._session.context_until(era.end.moment) if era.end else present
-            if ended is None:
-                self.has_beginning = all(item.kind is not Kind.SUMMARY for item in context.items)
-            self._take(chronicle, era, context, ended)
+            progress((1 + era.number / len(chronicle.eras)) / 2)
+            # A rewind can bring back a text from any era before it.
+            is_rewound = ended and ended.end and ended.end.cause is not Cause.COMPACTION
+            may_return = is_rewound and min(wanted, default=era.number) < era.number
+            if not era.end:
+                self._take(chronicle, era, present, ended)
+            elif era.number in wanted or self._alive or may_return:
+                self._take(chronicle, era, self._session.context_until(era.end.moment), ended)
             ended = era
         return [*self._gone.values(), *self._alive.values()]
+
+    def _eras_with_copies(self, chronicle: Chronicle, progress: Progress) -> set[int]:
+        """Those that gained one; without any, those that gained the nearest passages."""
+        matcher, stretches, log = self._matcher, Stretches(chronicle), chronicle.log
+        if log is None or len(chronicle.eras) == 1:
+            return stretches.elsewhere
+
+        def matches(
+            sieve: Sieve, match: Callable[[str], Match | None], span: Span = (0, None)
+        ) -> Iterator[tuple[float, int]]:
+            for offset, texts in sifted(log, (sieve, _POINTERS), span, progress):
+                texts = (found for text in texts for found in (text, *self._pointed_to(text)))
+                if found := max((m.likeness for m in map(match, texts) if m), default=0):
+                    yield found, stretches.era_at(offset)
+
+        found = list(matches(matcher.exact_sieve, matcher.exact))
+        for span in stretches.openings() if found or self._has_exact else [(0, None)]:
+            found += matches(matcher.near_sieve, matcher.best, span)
+        copies = [pair for pair in found if pair[0] >= language.NEAR]
+        return stretches.elsewhere | {era for _, era in copies or sorted(found)[-NEAREST_SHOWN:]}
+
+    def _pointed_to(self, text: str) -> Iterator[str]:
+        for fact in (*side_file_of(text), *_replaced_by_a_plan(text)):
+            yield fact.text or self._side_file(fact.path)
 
     def _take(self, chronicle: Chronicle, era: Era, context: Context, ended: Era | None) -> None:
         starts = [(call.start, number) for number, call in chronicle.places(era, context).items()]
         before, self._alive = self._alive, {}
         for place, item in enumerate(context.items):
-            self._note_words(context, place)
             match = self._match(item, item.text)
             if item.fidelity is not Fidelity.INFERRED and match:
                 known = before.get(item.text) or self._alive.get(item.text)
@@ -103,18 +131,9 @@ class Lifelines:
             self._has_exact |= bool(match and match.is_exact)
         return self._matches[key]
 
-    def _note_words(self, context: Context, place: int) -> None:
-        for _, words in facts_of(context.items[place : place + 1], UserWords):
-            proposal = context.items[place - 1].text if _AGREES.match(words.text) else ""
-            said = language.terms(f"{proposal[-4_000:]} {words.text[:20_000]}")
-            self.users_share = max(
-                self.users_share, language.share_found(self._matcher.terms, set(said))
-            )
-            self.users_scripts.add(language.is_latin(words.text[:2_000]))
-
     def _withheld(self, item: Item) -> Iterator[Hit]:
         facts = [fact for _, fact in facts_of([item], Withheld)]
-        for fact in (*facts, *_replaced_by_a_plan(item)):
+        for fact in (*facts, *_replaced_by_a_plan(item.text)):
             text = fact.text or self._side_file(fact.path)
             match = self._match(item, text)
             if match and fact.is_cleared:
@@ -135,9 +154,9 @@ class Lifelines:
         return next((file.text for file in files if file and file.text), "")
 
 
-def _replaced_by_a_plan(item: Item) -> Iterator[Withheld]:
+def _replaced_by_a_plan(text: str) -> Iterator[Withheld]:
     """An original may itself have been reduced by an earlier plan."""
-    waiting = marks.references_in(item.text)
+    waiting = marks.references_in(text)
     for reference in waiting:
         if original := store.original(reference):
             waiting += [found for found in marks.references_in(original[1]) if found not in waiting]

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core import language
 from inspector.core.errors import InspectorError
 from inspector.core.language import CJK, NEAR, NO
+from inspector.core.trace.sifting import Sieve
 
 _LONGEST_QUERY = 2_000
 _LOOSE = "\"'`*_,;:.!?()\\[\\]|#>\\\\“”‘’，。；：、！？（）「」-"
@@ -23,8 +25,7 @@ _NEAREST = 0.4
 _MOST_KEYWORDS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     likeness: float
     is_exact: bool
     passage: str
@@ -67,11 +68,11 @@ class Matcher:
             }
             for term in set(self.terms) - {NO}
         ]
-
-    @property
-    def mark(self) -> bytes:
-        """What a record with an exact copy holds, in lower case, however it escapes its text."""
-        return self._longest[-1].encode() if self._longest[-1].isascii() else b""
+        self._needed = max(1, len(self._probes) * _NEAREST, min(2, len(self._probes)))
+        words = sorted(set(pieces), key=len, reverse=True)
+        # One word of a long text may be broken across two lines.
+        self.exact_sieve = Sieve(zip(words), len(words) - (len(words) > _MOST_KEYWORDS))
+        self.near_sieve = Sieve(self._probes, self._needed)
 
     def exact(self, text: str) -> Match | None:
         return self._exactly(text, language.lowered(text))
@@ -95,8 +96,7 @@ class Matcher:
 
     def _near(self, text: str, lowered: str) -> Iterator[Match]:
         present = [[p for p in probes if p in lowered] for probes in self._probes]
-        needed = max(1, len(present) * _NEAREST, min(2, len(present)))
-        if sum(map(bool, present)) < needed:
+        if sum(map(bool, present)) < self._needed:
             return
         stretches: defaultdict[int, set[int]] = defaultdict(set)
         for number, probes in enumerate(present):
@@ -104,7 +104,7 @@ class Matcher:
                 stretches[place // _AROUND].add(number)
         counts = {at: len(seen | stretches.get(at + 1, set())) for at, seen in stretches.items()}
         for at in sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_PASSAGES]:
-            if counts[at] >= needed:
+            if counts[at] >= self._needed:
                 yield from self._judged(
                     text, *_lines_around(text, at * _AROUND, (at + 2) * _AROUND)
                 )

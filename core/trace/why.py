@@ -1,9 +1,10 @@
 """One verdict from all the copies of a text."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core import language
 from inspector.core.findings.review import Review
@@ -12,29 +13,17 @@ from inspector.core.model import Evidence, Finding, Kind
 from inspector.core.session import Session, Snapshot
 from inspector.core.text import abbreviate, one_line
 from inspector.core.tokens.budget import Depth
-from inspector.core.trace import elsewhere, on_disk
-from inspector.core.trace.hits import Hit, Verdict
+from inspector.core.trace import authorship, elsewhere, on_disk
+from inspector.core.trace.hits import NEAREST_SHOWN, Hit, Verdict
 from inspector.core.trace.lifelines import Lifelines
 from inspector.core.trace.matching import Matcher
 
-_ATTRIBUTION = re.compile(
-    r"\buser(?:['’]s)?\b[\w\s,*]{0,30}?(?:ask|said|says|request|want|instruct|told|specif|prefer"
-    r"|insist|stat|requir|approv|confirm|decid|agree|authori|message|feedback|direct)"
-    r"|\b(?:by|from|per) the user|^\W*user\W*:|primary request"
-    r"|用户.{0,6}(?:要求|说|希望|指示|请求|确认|同意|提出|消息)",
-    re.I | re.M,
-)
-_HEADING = re.compile(r"^(?:#+ |\d+\. |\*\*|<\w+>).*|^\S.*[:：]\W*$", re.M)
-_OWN_SHARE = 0.5  # of a request's words, in one prompt, for the user to have made it
-_FEWEST_TERMS = 3
 _CLOSE = 0.1
-_NEAREST_SHOWN = 3
 _AUTHORITY = (Kind.PROMPT, Kind.MEMORY, Kind.SYSTEM, Kind.SUMMARY)
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Struct, frozen=True):
     verdict: Verdict
     sentence: str
     remedy: str
@@ -59,8 +48,7 @@ def why(
 ) -> Answer:
     """For a past call, the disk is not consulted. `progress` may raise, to give up."""
     matcher, context = Matcher(text), snapshot.context
-    lifelines = Lifelines(session, matcher)
-    found = lifelines.follow(chronicle, context, progress)
+    found = Lifelines(session, matcher).follow(chronicle, context, progress)
     found += elsewhere.in_queue(chronicle, matcher, list(found))
     if not is_past:
         began = chronicle.steps[0].call.time if chronicle.steps else context.updated
@@ -71,17 +59,18 @@ def why(
         )
     if not any(hit.match.is_exact for hit in found) and not is_past:
         found += on_disk.past_partial_reads(context, session.new_workspace(), matcher)
-    if not any(hit.match.is_copy for hit in found):
+    if not any(hit.match.is_copy for hit in found) and not is_past:
         found += elsewhere.in_unsent_records(chronicle, matcher)
 
     copies = _copies(found)
     present = [hit for hit in reversed(copies) if hit.fate is Verdict.PRESENT]
     if present:
-        answer = _of_present(present, snapshot, review.parts(), matcher, lifelines)
+        invented = authorship.invented(copies[::-1], matcher, session, chronicle, context)
+        answer = _of_present(present, snapshot, review.parts(), matcher, invented)
     elif copies:
         answer = _of_absent(max(reversed(copies), key=_recency))
     else:
-        nearest = sorted(found, key=lambda hit: -hit.match.likeness)[:_NEAREST_SHOWN]
+        nearest = sorted(found, key=lambda hit: -hit.match.likeness)[:NEAREST_SHOWN]
         sentence = "Nothing in the session or the project's memory files matches."
         answer = Answer(Verdict.NOT_FOUND, sentence, "Try fewer or other words.", tuple(nearest))
     others = [hit for hit in reversed(copies) if hit is not answer.hits[0]]
@@ -122,7 +111,7 @@ def _of_present(
     snapshot: Snapshot,
     findings: Sequence[Finding],
     matcher: Matcher,
-    lifelines: Lifelines,
+    invented: Hit | None,
 ) -> Answer:
     """`hits` are newest first."""
     about = [
@@ -140,7 +129,7 @@ def _of_present(
         sentence = f"It is in the context, in {hit.where}{rest}"
         return Answer(verdict, sentence, remedy, (hit,), tuple(evidence), _depth(hit, snapshot))
 
-    if invented := next((hit for hit in hits if _is_invented(hit, matcher, lifelines)), None):
+    if invented:
         rest = " that says you asked for it, but none of your prompts does."
         return answer(Verdict.DISTORTED, invented, rest, "Tell the agent that you did not.")
     for hit, finding, side in about:
@@ -184,26 +173,6 @@ def _side_with(hit: Hit, finding: Finding) -> Evidence | None:
 def _overlap(copy: Matcher, quoted: str) -> bool:
     part = language.squeezed(quoted).strip(".。")
     return bool(copy.exact(quoted) or (part and part in language.squeezed(copy.query)))
-
-
-def _is_invented(hit: Hit, matcher: Matcher, lifelines: Lifelines) -> bool:
-    """Only where the prompts before the summary are in the file, and in the same script."""
-    if not hit.item or hit.item.kind is not Kind.SUMMARY or len(matcher.terms) < _FEWEST_TERMS:
-        return False
-    is_comparable = language.is_latin(hit.match.copy) in lifelines.users_scripts
-    return (
-        lifelines.has_beginning
-        and is_comparable
-        and lifelines.users_share < _OWN_SHARE
-        and any(map(_ATTRIBUTION.search, _introductions(hit)))
-    )
-
-
-def _introductions(hit: Hit) -> Iterator[str]:
-    """The sentence that holds the copy, and the heading above it."""
-    assert hit.item
-    yield hit.match.sentences
-    yield from _HEADING.findall(hit.item.text[: hit.match.start])[-1:]
 
 
 def _depth(hit: Hit, snapshot: Snapshot) -> Depth:

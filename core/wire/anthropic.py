@@ -77,7 +77,8 @@ def read_tools(body: Json) -> Iterator[Tool]:
 
 
 def read_usage(usage: Any) -> Usage:
-    read, written = (count_at(usage, f"cache_{way}_input_tokens") for way in ("read", "creation"))
+    read = count_at(usage, "cache_read_input_tokens")
+    written = count_at(usage, "cache_creation_input_tokens")
     return Usage(
         input=count_at(usage, "input_tokens") + read + written,
         output=count_at(usage, "output_tokens"),

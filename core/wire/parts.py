@@ -4,8 +4,9 @@ import base64
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from inspector.core.model import Json
 from inspector.core.text import compact_json
@@ -14,8 +15,7 @@ _IMAGE_HEADER = 1 << 18  # characters of base64; a JPEG's size can follow a larg
 _DATA_URL = re.compile(r"data:([\w/.+-]*);base64,")
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     kind: Literal["text", "media", "thinking", "call", "result", "other"]
     text: str = ""
     call_id: str = ""
@@ -43,14 +43,12 @@ class Part:
         return f"data:{self.name};base64,{self.data}"
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(Struct, frozen=True):
     role: str  # "system", "user" or "assistant". Results are the user's.
     parts: tuple[Part, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Tool:
+class Tool(Struct, frozen=True):
     name: str
     description: str
     schema: Any

@@ -1,8 +1,9 @@
 """A request body, and a reading of it that is the same for every API."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import SequenceMatcher, unified_diff
+
+from msgspec import Struct
 
 from inspector.core.model import Json
 from inspector.core.text import compact_json
@@ -12,15 +13,13 @@ from inspector.core.wire.shapes import shape_of
 _READ_APART = ("tools", "system", "instructions", "systemInstruction", "system_instruction")
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Struct, frozen=True):
     role: str  # "options", "system", "tools", "user" or "assistant"
     title: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     body: Json
     notes: tuple[str, ...] = ()  # what the file cannot tell, and what was checked
 

@@ -3,9 +3,10 @@
 import os
 import stat
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.workspace import LARGEST_FILE
@@ -14,8 +15,7 @@ from inspector.core.workspace.repository import RepositoryState, WatchedReposito
 Stamp = tuple[int, int, int] | None
 
 
-@dataclass(frozen=True, slots=True)
-class DiskFile:
+class DiskFile(Struct, frozen=True):
     text: str | None  # None: it does not exist
     modified: datetime | None = None
 

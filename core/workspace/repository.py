@@ -11,8 +11,9 @@ import re
 import stat
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core.workspace import LARGEST_FILE
 from inspector.core.workspace.git import load_gitpython, run_git
@@ -23,8 +24,7 @@ _INDEX_ENTRY = re.compile(
 _SUBMODULE = "160000"
 
 
-@dataclass(frozen=True, slots=True)
-class RepositoryState:
+class RepositoryState(Struct, frozen=True):
     branch: str | None  # None when detached
     head: str | None  # None before the first commit
     changed: frozenset[str]  # relative to the folder asked about; untracked folders end in "/"

@@ -1,10 +1,9 @@
 """Text for people, in blocks that the app and the command line each draw in their own way."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     text: str
     # A colour of the palette, "heading", "diff", "log", "prose", "fields", "code" or "quote".
     look: str = "text"

@@ -1,9 +1,9 @@
 """A short menu."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
+from msgspec import Struct
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -16,8 +16,7 @@ from inspector.widgets.lines import label
 from inspector.widgets.row_list import RowList
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     title: str
     effect: str  # or why it cannot be chosen
     value: object = None  # None: it cannot

@@ -1,7 +1,8 @@
 """All that an export may carry. Every text here has been masked; the layouts see nothing else."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector import display, report
 from inspector.core.facts import Command
@@ -25,14 +26,12 @@ _MOST_FINDINGS, _MOST_DEPARTURES, _MOST_LOST = 30, 8, 3
 _FROM_DISK = "Text that is only on disk is left out."
 
 
-@dataclass(frozen=True, slots=True)
-class Quotation:
+class Quotation(Struct, frozen=True):
     source: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+class Note(Struct, frozen=True):
     """A finding."""
 
     kind: str
@@ -43,24 +42,21 @@ class Note:
     quotations: tuple[Quotation, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Large:
+class Large(Struct, frozen=True):
     label: str
     section: Section
     tokens: int
     figure: str
 
 
-@dataclass(frozen=True, slots=True)
-class Departure:
+class Departure(Struct, frozen=True):
     """A compaction, a rewind or the like."""
 
     title: str
     lost: tuple[Quotation, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Digest:
+class Digest(Struct, frozen=True):
     folder: str
     about: str  # the agent, the model and the time
     total: int

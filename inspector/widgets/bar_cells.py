@@ -1,20 +1,19 @@
 """Dividing a row of cells among runs of tokens, to an eighth of a cell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core.model import Section
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True):
     tokens: int
     section: Section | None = None
     state: str = ""  # "stale" or "leaving" in a section; "free" or "reserve" outside
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Struct, frozen=True):
     left: Run
     right: Run
     eighths: int = 8  # how much of the cell `left` takes

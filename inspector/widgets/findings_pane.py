@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -22,8 +23,7 @@ from inspector.widgets.text_view import TextView
 _WEIGHTS = {Severity.HIGH: "●●●", Severity.MEDIUM: "●● ", Severity.LOW: "●  "}
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     finding: Finding
     is_part: bool = False
     is_dismissed: bool = False

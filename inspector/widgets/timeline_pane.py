@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
 from typing import ClassVar
 
+from msgspec import Struct
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
@@ -32,8 +32,7 @@ from inspector.widgets.text_view import TextView
 _REDRAW = 0.3  # seconds, while the past is being read
 
 
-@dataclass(frozen=True, slots=True)
-class Happening:
+class Happening(Struct, frozen=True):
     number: int  # the first call that it affected
     mark: Mark
     title: str

@@ -1,10 +1,10 @@
 import time
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from benchmarks.contradictions import CASES, judged_cases, precision_and_recall
 from inspector.core.facts import Command, FileRead, MemoryFile, UserWords

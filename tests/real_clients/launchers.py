@@ -1,15 +1,15 @@
 """How each client is pointed at the mock, and asked one thing without a terminal."""
 
 import json
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 KEY = "dummy"
 MODEL = "claude-opus-4-5"
 
 
-@dataclass
-class Launcher:
+class Launcher(Struct):
     program: str
     executable: str  # a pattern under its npm prefix's node_modules
     before: tuple[str, ...]  # the arguments around those that resume a session

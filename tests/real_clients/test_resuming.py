@@ -3,10 +3,10 @@
 import os
 import socket
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from inspector.core import discovery
 from inspector.core.editing import strategies

@@ -16,6 +16,8 @@ Records = Callable[[int], Iterator[tuple[int, int, Any]]]
 
 
 class Events:
+    log = None
+
     def __init__(self, records: Records) -> None:
         self._records = records
         # The last request is read again, since its response may still be to come.
@@ -24,9 +26,6 @@ class Events:
         self._set_aside: deque[Trace] = deque(maxlen=_MOST_CONVERSATIONS)
 
     def subagents(self) -> Iterator[Source]:
-        return iter(())
-
-    def texts(self, holding: bytes) -> Iterator[str]:
         return iter(())
 
     def more(self) -> Iterator[list[Event]]:

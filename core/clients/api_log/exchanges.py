@@ -1,9 +1,11 @@
 """Finding requests and their responses in whatever a program has logged."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.jsonl import decode, parse
 from inspector.core.loose import text_at, time_at, value_at
@@ -17,8 +19,7 @@ _RESPONSE_KEYS = ("response", "response_sse", "response_body", "raw_response")
 _DEEPEST = 3
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Exchange:
+class Exchange(Struct, frozen=True, eq=False):
     body: Json
     time: datetime | None = None
     events: tuple[Json, ...] = ()  # the response, or the events of its stream

@@ -2,9 +2,10 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
+
+from msgspec.structs import replace
 
 from inspector.core.clients.api_log.projection import SUMMARY_FRAME, meanings_of
 from inspector.core.clients.base import Resumption

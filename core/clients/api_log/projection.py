@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.api_log.exchanges import Exchange
 from inspector.core.clients.base import Editor
@@ -32,8 +34,7 @@ _HIDDEN = Meaning(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Trace:
+class Trace(Struct, frozen=True):
     """What is kept of a request once a newer one has come."""
 
     messages: tuple[str, ...]  # digests, which ignore cache markers

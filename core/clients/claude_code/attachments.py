@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from inspector.core import paths
 from inspector.core.clients.claude_code.tools import read_from

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from inspector.core.clients.claude_code import storage
 from inspector.core.clients.claude_code.messages import messages_of
@@ -28,8 +29,7 @@ if TYPE_CHECKING:
 _MEMORY_HEADING = "As you answer the user's questions [wording not stored; files read from disk]"
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
+class Head(Struct, frozen=True):
     """What the start of the file tells."""
 
     folder: str = ""
@@ -37,8 +37,7 @@ class Head:
     rows: tuple[Row, ...] = ()  # through the first reply
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Conversation:
+class Conversation(Struct, frozen=True, eq=False):
     source: Source
     bookmark: Bookmark
     head: Head

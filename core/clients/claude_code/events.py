@@ -1,10 +1,15 @@
 """Calls, compactions and rewinds, from every row of a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from inspector.core.clients.claude_code import storage
-from inspector.core.clients.claude_code.records import billed_usage, call_of, parse_row
-from inspector.core.clients.common.log import LogEvents
+from inspector.core.clients.claude_code.records import FORK_RECORD, SYNTHETIC, context_usage
+from inspector.core.clients.common.log import LineEvents
+from inspector.core.clients.common.notes import MARK
 from inspector.core.clients.events import (
     Break,
     Called,
@@ -15,18 +20,60 @@ from inspector.core.clients.events import (
     Moment,
     Queued,
 )
+from inspector.core.jsonl import decode, skimmer
 from inspector.core.loose import list_at, text_at, time_at, value_at
-from inspector.core.model import Json, Source
+from inspector.core.model import Call, Json, Source
+from inspector.core.wire.anthropic import read_usage
 
 
-class Events(LogEvents):
+class _Block(Struct):
+    type: Any = None
+
+
+class _Message(Struct):
+    content: str | list[_Block | str | None]
+    id: str | None = None
+    model: str | None = None
+    usage: Json | None = None
+
+
+class _Details(Struct, rename="camel"):
+    agent_id: Any = None
+
+
+class _Link(Struct, rename="camel"):
+    """What joins a row to the others, however unsound the rest of it is."""
+
+    type: Any = None
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    is_sidechain: Any = None
+    version: Any = None
+    timestamp: Any = None
+
+
+class _Outline(_Link, rename="camel"):
+    """Most of a file is text that no event depends on."""
+
+    message: _Message | None = None
+    tool_use_result: _Details | str | list[Any] | None = None
+    is_meta: Any = None
+    is_api_error_message: Any = None
+    noted: Any = field(default=None, name=MARK)
+
+
+_outline_of, _link_of = skimmer(_Outline), skimmer(_Link)
+_BOOKKEEPING = ("queue-operation", "api-request-shape", "last-prompt", FORK_RECORD)
+
+
+class Events(LineEvents):
     def __init__(self, source: Source, is_subagent: bool) -> None:
         super().__init__(source.path)
         self._thread, self._is_subagent = source.thread, is_subagent
         # How many prompts and replies lead to each row. Parallel results branch at one depth,
         # so only a row that hangs from a lower depth leaves anything behind.
-        self._depths: dict[str, int] = {}
-        self._depth, self._leaf_end = 0, Moment(0)
+        self._depths: dict[str | None, int] = {}
+        self._depth = self._leaf_end = 0
         self._reply = self._version = ""
         self._changes = Changes()
         self._inline: list[str] = []
@@ -37,19 +84,20 @@ class Events(LogEvents):
         yield from (Source(self.path, root) for root in self._inline)
         yield from map(Source, storage.subagent_files(self.path, self._ancestors, self._agents))
 
-    def events_in(self, record: Json, start: Moment, end: Moment) -> Iterator[Event]:
-        uuid, parent = text_at(record, "uuid"), text_at(record, "parentUuid")
-        if not uuid:
-            yield from () if self._thread else self._of_bookkeeping(record)
-        elif self._is_ours(record, uuid, parent):
-            yield from self._of_row(record, uuid, parent, end)
-        elif not (parent or self._thread):
-            self._inline.append(uuid)
-
-    def _is_ours(self, record: Json, uuid: str, parent: str) -> bool:
+    def events_on(self, line: bytes, start: int) -> Sequence[Event]:
+        row = _outline_of(line) or _without_content(line)
+        if not row.uuid:
+            is_wanted = row.type in _BOOKKEEPING and not self._thread
+            return list(self._of_bookkeeping(decode(line) or {})) if is_wanted else ()
         if self._thread:
-            return uuid == self._thread or parent in self._depths
-        return self._is_subagent or not record.get("isSidechain")
+            is_ours = row.uuid == self._thread or row.parent_uuid in self._depths
+        else:
+            is_ours = self._is_subagent or not row.is_sidechain
+        if is_ours:
+            return self._of_row(row, row.uuid, line)
+        if not (row.parent_uuid or self._thread):
+            self._inline.append(row.uuid)
+        return ()
 
     def _of_bookkeeping(self, record: Json) -> Iterator[Event]:
         match record.get("type"):
@@ -61,43 +109,62 @@ class Events(LogEvents):
                 depth = self._depths.get(text_at(record, "leafUuid"), self._depth)
                 if depth < self._depth:
                     self._depth = depth
-                    yield Break(Cause.REWIND, self._leaf_end)
+                    yield self._break(Cause.REWIND)
         if ancestor := text_at(record, "forkOf"):
             self._ancestors.append(ancestor)
 
-    def _of_row(self, record: Json, uuid: str, parent: str, end: Moment) -> Iterator[Event]:
-        kind, depth = record.get("type"), self._depths.get(parent, 0)
-        is_repeat = uuid in self._depths
-        reply = text_at(record, "message", "id") or uuid if kind == "assistant" else ""
-        moves_on = reply not in ("", self._reply) or (kind == "user" and _is_prompt(record))
-        if kind == "system" and record.get("subtype") == "compact_boundary":
+    def _of_row(self, row: _Outline, uuid: str, line: bytes) -> list[Event]:
+        events: list[Event] = []
+        kind, message, depths = row.type, row.message, self._depths
+        depth, reply = depths.get(row.parent_uuid, 0), ""
+        if kind == "assistant":
+            reply = (message and message.id) or uuid
+            moves_on = reply != self._reply
+        else:
+            moves_on = kind == "user" and _is_prompt(row)
+        if kind == "system" and (record := decode(line) or {}).get("subtype") == "compact_boundary":
             trigger = text_at(record, "compactMetadata", "trigger")
-            yield Break(Cause.COMPACTION, self._leaf_end, time_at(record, "timestamp"), trigger)
+            events.append(self._break(Cause.COMPACTION, row.timestamp, trigger))
             self._depth = depth
-        elif moves_on and not is_repeat:
+        elif moves_on and uuid not in depths:
             if depth < self._depth:
-                is_broken = parent and parent not in self._depths
+                is_broken = row.parent_uuid and row.parent_uuid not in depths
                 cause = Cause.BROKEN_LINK if is_broken else Cause.REWIND
-                yield Break(cause, self._leaf_end, time_at(record, "timestamp"))
+                events.append(self._break(cause, row.timestamp))
             self._depth = depth = depth + 1
-        self._depths.setdefault(uuid, depth)
-        if self._depths[uuid] == self._depth:
-            self._leaf_end, self._reply = end, reply or self._reply
-        if (version := text_at(record, "version")) != self._version and version:
-            yield from [Change.RESUME] if self._version else []
+        if depths.setdefault(uuid, depth) == self._depth:
+            self._leaf_end, self._reply = self.position, reply or self._reply
+        if row.version != self._version and (version := text_at(row.version)):
+            events += [Change.RESUME] if self._version else []
             self._version = version
         if reply:
-            row, _ = parse_row(record, 0)
-            if row and (call := call_of(row, as_reported=True)):
-                yield Called(call, end, billed_usage(row))
-            elif row and row.reply_id:  # the client's own reply, to a session that was cut off
-                yield Change.RESUME
+            if message and not row.is_api_error_message:
+                events.append(self._of_reply(row, message, reply))
         elif kind == "attachment":
-            yield from self._of_attachment(record.get("attachment"))
-        elif agent := text_at(record, "toolUseResult", "agentId"):
+            events += self._of_attachment(value_at(decode(line), "attachment"))
+        elif kind == "user":
+            events += self._of_results(row, line)
+        return events
+
+    def _break(self, cause: Cause, time: object = None, trigger: str = "") -> Break:
+        return Break(cause, Moment(self._leaf_end, self.path), time_at(time), trigger)
+
+    def _of_reply(self, row: _Outline, message: _Message, reply: str) -> Event:
+        if message.model == SYNTHETIC:  # the client's own reply, to a session that was cut off
+            return Change.RESUME
+        reported = row.noted and value_at(row.noted, "usage")
+        usage, time = reported or message.usage, time_at(row.timestamp)
+        call = Call(reply, message.model or "", time, context_usage(usage), adjusted=bool(reported))
+        billed = read_usage(usage) if list_at(usage, "iterations")[1:] else None
+        return Called(call, Moment(self.position, self.path), billed)
+
+    def _of_results(self, row: _Outline, line: bytes) -> list[Event]:
+        details = row.tool_use_result
+        if isinstance(details, _Details) and (agent := text_at(details.agent_id)):
             self._agents.append(agent)
-        elif kind == "user" and _loads_tools(record):
-            yield Change.TOOLS
+        elif b'"tool_reference"' in line and _loads_tools(decode(line)):
+            return [Change.TOOLS]
+        return []
 
     def _of_attachment(self, payload: object) -> Iterator[Event]:
         if text_at(payload, "type") == "prompt_snapshot":
@@ -111,12 +178,19 @@ class Events(LogEvents):
         yield from self._changes.of(Change.SYSTEM, value_at(holder, prompt_key), source)
 
 
-def _is_prompt(record: Json) -> bool:
-    blocks = list_at(record, "message", "content")
-    has_result = any(value_at(block, "type") == "tool_result" for block in blocks)
-    return not has_result and not record.get("isMeta")
+def _without_content(line: bytes) -> _Outline:
+    link = _link_of(line)
+    return _Outline(*astuple(link)) if link else _Outline()
 
 
-def _loads_tools(record: Json) -> bool:
+def _is_prompt(row: _Outline) -> bool:
+    content = row.message.content if row.message else ""
+    for block in () if isinstance(content, str) else content:
+        if isinstance(block, _Block) and block.type == "tool_result":
+            return False
+    return not row.is_meta
+
+
+def _loads_tools(record: Json | None) -> bool:
     results = (list_at(block, "content") for block in list_at(record, "message", "content"))
     return any(value_at(part, "type") == "tool_reference" for parts in results for part in parts)

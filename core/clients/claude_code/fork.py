@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
+
+from msgspec.structs import replace
 
 from inspector.core.clients.base import Resumption
 from inspector.core.clients.claude_code import storage

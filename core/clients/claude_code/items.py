@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core import paths
 from inspector.core.clients.claude_code import attachments
@@ -33,8 +35,7 @@ _STANDING = ("environment", "model", "date", "session_context", "remote_session_
 _LOADED_TOOL_TOKENS = 700  # a guess at a definition that a tool_reference stands for
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """An item, and where in the file it comes from."""
 
     item: Item

@@ -1,7 +1,8 @@
 """Rounds as the messages of a request."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.items import reply_blocks
 from inspector.core.clients.claude_code.rounds import Round

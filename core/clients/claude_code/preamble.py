@@ -1,6 +1,6 @@
 """The system prompt and the tools, where the file has them."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from inspector.core.clients.claude_code.request_log import RequestLog
 from inspector.core.clients.claude_code.state import State
@@ -11,8 +11,7 @@ from inspector.core.text import one_line
 from inspector.core.wire.anthropic import as_blocks, block_text, read_tools, text_block
 
 
-@dataclass(frozen=True, slots=True)
-class Preamble:
+class Preamble(Struct, frozen=True):
     system: list[Json]
     tools: list[Json]
 

@@ -1,6 +1,6 @@
 """A conversation as a context. Given each version of a growing one, it redoes only the end."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.conversation import Conversation
 from inspector.core.clients.claude_code.items import Entry, Itemiser

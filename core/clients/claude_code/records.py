@@ -1,11 +1,12 @@
-"""The rows of a session file. pydantic checks what the tree rests on; the rest is read loosely."""
+"""The rows of a session file. What the tree rests on is checked; the rest is read loosely."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from msgspec import Struct, ValidationError, convert
 
 from inspector.core.clients.common.notes import MARK
 from inspector.core.loose import list_at, text_at, texts_at, time_at, value_at
@@ -21,25 +22,28 @@ _SENT_TYPES = ("user", "assistant", "attachment", "system")
 _NEWEST: Version = (999,)
 
 
-class Message(BaseModel):
+class Message(Struct):
+    content: str | list[Any]
     id: str | None = None
     model: str | None = None
-    content: str | list[Any]
     usage: Json | None = None
 
 
-class Row(BaseModel):
+class _Checked(Struct, rename="camel"):
+    parent_uuid: str | None = None
+    message: Message | None = None
+
+
+class Row(Struct, eq=False):
     uuid: str
     type: str
-    parent: str | None = Field(None, alias="parentUuid")
-    sidechain: bool | None = Field(None, alias="isSidechain")
-    message: Message | None = None
+    parent: str | None
+    sidechain: bool
     offset: int
-    raw: Any  # the whole record; empty for a row that only links others
-
-    @property
-    def blocks(self) -> list[Json]:
-        return as_blocks(self.message.content) if self.message else []
+    raw: Json = {}  # the whole record; empty for a row that only links others
+    message: Message | None = None
+    blocks: list[Json] = []
+    reply_id: str | None = None  # shared by the rows of one reply, if it is sent as a reply
 
     @property
     def origin(self) -> str:
@@ -50,13 +54,6 @@ class Row(BaseModel):
         """The number that a block had before a fork left others of its row out."""
         numbers = texts_at(self.raw, MARK, "blocks") if MARK in self.raw else []
         return numbers[index] if index < len(numbers) else str(index)
-
-    @property
-    def reply_id(self) -> str | None:
-        """Shared by the rows of one reply. None for any row that is not sent as a reply."""
-        if self.type != "assistant" or not self.message or self.raw.get("isApiErrorMessage"):
-            return None
-        return self.message.id or self.uuid
 
     @property
     def attachment_type(self) -> str:
@@ -83,22 +80,18 @@ def parse_row(record: Json, offset: int) -> tuple[Row | None, bool]:
     uuid, kind = record.get("uuid"), text_at(record, "type")
     if not isinstance(uuid, str):
         return None, kind not in ("user", "assistant")
-    sound = True
+    parent, sidechain = text_at(record, "parentUuid") or None, bool(record.get("isSidechain"))
     if kind in _SENT_TYPES:
-        try:
-            row = Row.model_validate({**record, "offset": offset, "raw": record})
-            if row.message or kind in ("attachment", "system"):
+        with suppress(ValidationError):
+            message = convert(record, _Checked).message
+            if message or kind in ("attachment", "system"):
+                row = Row(uuid, kind, parent, sidechain, offset, record, message)
+                row.blocks = as_blocks(message.content) if message else []
+                if message and kind == "assistant" and not record.get("isApiErrorMessage"):
+                    row.reply_id = message.id or uuid
                 return row, True
-        except ValidationError:
-            pass
-        sound = False
-    link = {
-        "uuid": uuid,
-        "type": "progress" if kind == "progress" else "unknown",
-        "parentUuid": text_at(record, "parentUuid") or None,
-        "isSidechain": bool(record.get("isSidechain")),
-    }
-    return Row.model_validate({**link, "offset": offset, "raw": {}}), sound
+    link = Row(uuid, "progress" if kind == "progress" else "unknown", parent, sidechain, offset)
+    return link, kind not in _SENT_TYPES
 
 
 def call_of(row: Row, as_reported: bool = False) -> Call | None:
@@ -107,17 +100,16 @@ def call_of(row: Row, as_reported: bool = False) -> Call | None:
     if not message or not reply_id or message.model == SYNTHETIC:
         return None
     reported = value_at(row.raw, MARK, "usage")
-    usage = reported if as_reported and reported else message.usage
-    # The top level adds up every iteration, and only the last is the context.
-    steps = [part for part in list_at(usage, "iterations") if text_at(part, "type") == "message"]
-    figures = read_usage(steps[-1] if steps else usage)
+    figures = context_usage(reported if as_reported and reported else message.usage)
     return Call(reply_id, message.model or "", row.time, figures, adjusted=reported is not None)
 
 
-def billed_usage(row: Row) -> Usage | None:
-    """Of a reply that took several iterations."""
-    usage = value_at(row.raw, MARK, "usage") or value_at(row.raw, "message", "usage")
-    return read_usage(usage) if list_at(usage, "iterations")[1:] else None
+def context_usage(usage: Any) -> Usage:
+    """The top level adds up every iteration, and only the last is the context."""
+    for step in reversed(list_at(usage, "iterations")):
+        if text_at(step, "type") == "message":
+            return read_usage(step)
+    return read_usage(usage)
 
 
 @lru_cache(maxsize=64)

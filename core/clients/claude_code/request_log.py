@@ -1,8 +1,9 @@
 """The client's own log of its requests, kept from 2.1.300."""
 
 import hashlib
-from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+
+from msgspec import Struct, field
 
 from inspector.core.loose import count_at, text_at, texts_at, value_at
 from inspector.core.model import Json
@@ -10,8 +11,7 @@ from inspector.core.text import compact_json
 from inspector.core.wire.anthropic import as_blocks, block_text
 
 
-@dataclass(frozen=True, slots=True)
-class RequestLog:
+class RequestLog(Struct, frozen=True):
     """Entries are only ever added, so a conversation can share it with the reader."""
 
     requests: dict[str, Json] = field(default_factory=dict)

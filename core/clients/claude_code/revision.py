@@ -1,8 +1,9 @@
 """The records that a plan changes or adds."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.attachments import UNDER_HEADING, split_instructions
 from inspector.core.clients.claude_code.conversation import Conversation

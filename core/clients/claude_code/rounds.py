@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.state import State
@@ -11,8 +13,7 @@ from inspector.core.loose import text_at
 from inspector.core.model import Json
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Round:
+class Round(Struct, frozen=True, eq=False):
     start: int  # its place in the chain
     reply: tuple[Row, ...]  # empty in the first round
     turn: tuple[Row, ...]

@@ -1,9 +1,11 @@
 """What the rows so far have settled about the next request, besides its messages."""
 
 import re
-from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.records import SYNTHETIC, Row, Version
 from inspector.core.loose import count_at, list_at, text_at
@@ -21,16 +23,14 @@ _MODEL_NAME = re.compile(r"(claude-[\w.-]+)|([A-Z][a-z]+) (\d+(?:\.\d+)?)")
 _LONG_CONTEXT = re.compile(r"\[1m\]|1M context")
 
 
-@dataclass(frozen=True, slots=True)
-class Dialect:
+class Dialect(Struct, frozen=True):
     """The two things that decide how rows become messages."""
 
     version: Version
     system_turns: bool
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Struct, frozen=True):
     version: Version = ()
     updated: datetime | None = None
     model: str | None = None

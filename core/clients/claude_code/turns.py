@@ -1,7 +1,9 @@
 """The user's side of a round, as pieces in the order in which they are sent."""
 
-from dataclasses import dataclass, replace
 from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.rounds import Round
@@ -23,8 +25,7 @@ class Place(IntEnum):
     SYSTEM = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True):
     place: Place
     row: Row
     wording: Wording

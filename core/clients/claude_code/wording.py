@@ -1,7 +1,8 @@
 """What an attachment is sent as. From 2.1.270 the row says; before, only its payload is stored."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from inspector.core.clients.claude_code.records import Row
 from inspector.core.clients.claude_code.state import STORES_PROMPTS
@@ -35,8 +36,7 @@ _UNSTORED_NOTE = "[wording that the session file does not store]"
 _PRINTING_HOOKS = ("SessionStart", "UserPromptSubmit")
 
 
-@dataclass(frozen=True, slots=True)
-class Wording:
+class Wording(Struct, frozen=True):
     blocks: list[Json]
     fidelity: Fidelity = Fidelity.EXACT
     unseen_tokens: int = 0

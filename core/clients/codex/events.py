@@ -1,8 +1,9 @@
 """Calls, compactions and rollbacks, through every file that a thread continues."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core.clients.codex import storage
 from inspector.core.clients.codex.history import read_head, subagent_in, usage_in
@@ -13,8 +14,7 @@ from inspector.core.loose import count_at, text_at, time_at, value_at
 from inspector.core.model import Call, Json, Source, Usage
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(Struct, frozen=True):
     path: Path
     continued_from: int | None = None  # the ordinal at which the next file takes over
     is_ours: bool = True  # else this thread was forked from it, and the rest is another's
@@ -34,7 +34,7 @@ class Events(LogEvents):
         found = (storage.find(thread, self.path) for thread in dict.fromkeys(self._threads))
         return (Source(path) for path in found if path)
 
-    def more(self) -> Iterator[list[Event]]:
+    def more(self) -> Iterator[Sequence[Event]]:
         yield from super().more()
         while len(self._files) > 1:
             left: list[Event] = [Break(Cause.REWIND, Moment(self.position, self.path))]

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core import paths
 from inspector.core.clients.codex import meanings, outputs
@@ -25,8 +27,7 @@ _LONGEST_HEAD = 200  # records
 Place = tuple[Path, int]  # a file, and an offset in it
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Where an item is stored."""
 
     place: Place | None

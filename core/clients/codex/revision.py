@@ -1,6 +1,6 @@
 """A plan as changes to Codex's items."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from inspector.core.clients.codex import meanings, outputs
 from inspector.core.clients.codex.meanings import LABELS

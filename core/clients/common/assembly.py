@@ -1,7 +1,8 @@
 """Entries as a context. Given each version of a growing list, it makes only the new items."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core.clients.common import damage, notes, tools
 from inspector.core.clients.common.entries import (

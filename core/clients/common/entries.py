@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct, field
 
 from inspector.core.clients.base import Editor
 from inspector.core.errors import InspectorError
@@ -15,8 +16,7 @@ from inspector.core.wire.request import Request
 from inspector.core.wire.shapes import Shape
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
+class Meaning(Struct, frozen=True):
     """What the agent's package knows of a part, beyond what its role and kind say."""
 
     kind: Kind | None = None
@@ -34,8 +34,7 @@ SUMMARY = Meaning(Kind.SUMMARY, Section.HISTORY, "Summary of the earlier convers
 NOTICE = Meaning(Kind.NOTICE, Section.HISTORY)
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     id: str
     message: Message
     time: datetime | None = None
@@ -48,7 +47,7 @@ class Entry:
     made_at: int = 0
     changed_at: int = 0
     notes: Json = field(default_factory=dict)  # what a fork noted on its record
-    origin: Any = field(default=None, compare=False)  # where the agent's editor finds that record
+    origin: Any = None  # where the agent's editor finds that record
 
 
 def part_keys(parts: Sequence[Part]) -> list[str]:
@@ -61,8 +60,7 @@ def part_keys(parts: Sequence[Part]) -> list[str]:
     return keys
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False):
     """A context as its editor sees it."""
 
     entries: Sequence[tuple[Entry, list[Item]]]
@@ -70,8 +68,7 @@ class Layout:
     context_of: Callable[[Sequence[Entry]], Context]  # the same session with other entries
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class EntryConversation:
+class EntryConversation(Struct, frozen=True, eq=False):
     entries: Sequence[Entry]
     render: Callable[[Sequence[Entry], str | None], Json]  # with a draft, if there is one
     unknowns: tuple[str, ...]

@@ -1,12 +1,11 @@
 """A session file that grows by lines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from inspector.core.clients.events import Event, Moment
 from inspector.core.jsonl import Bookmark, Line, LineFile, decode, open_lines
-from inspector.core.loose import texts_in
 from inspector.core.model import Json, Source
 
 
@@ -55,27 +54,38 @@ def peek(lines: Iterable[Line]) -> Iterator[tuple[int, Json]]:
     return ((offset, record) for offset, line in lines if (record := decode(line)))
 
 
-class LogEvents(ABC):
+class LineEvents(ABC):
     """A moment is an offset in the file."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.position = path, 0
 
     @abstractmethod
-    def events_in(self, record: Json, start: Moment, end: Moment) -> Iterator[Event]: ...
+    def events_on(self, line: bytes, start: int) -> Sequence[Event]:
+        """The line runs from `start` to `position`."""
 
     def subagents(self) -> Iterator[Source]:
         return iter(())
 
-    def texts(self, holding: bytes) -> Iterator[str]:
-        with open_lines(self.path) as file:
-            for _, record in peek(line for line in file.forward() if holding in line[1].lower()):
-                yield from texts_in(record)
+    @property
+    def log(self) -> Path:
+        return self.path
 
-    def more(self) -> Iterator[list[Event]]:
+    def more(self) -> Iterator[Sequence[Event]]:
         with open_lines(self.path) as file:
             for offset, line in file.forward(self.position):
                 self.position = offset + len(line)
-                if record := decode(line):
-                    start, end = Moment(offset, self.path), Moment(self.position, self.path)
-                    yield list(self.events_in(record, start, end))
+                yield self.events_on(line, offset)
+
+
+class LogEvents(LineEvents):
+    """For a client that needs the whole of each record."""
+
+    @abstractmethod
+    def events_in(self, record: Json, start: Moment, end: Moment) -> Iterator[Event]: ...
+
+    def events_on(self, line: bytes, start: int) -> Sequence[Event]:
+        if not (record := decode(line)):
+            return ()
+        moments = Moment(start, self.path), Moment(self.position, self.path)
+        return list(self.events_in(record, *moments))

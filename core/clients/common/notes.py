@@ -1,8 +1,9 @@
 """What a fork notes on the records that it changes. Agents ignore it; docs/forks.md lists it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from inspector.core import marks
 from inspector.core.facts import FileEdit, FileWrite

@@ -1,8 +1,9 @@
 """A plan as changes to entries, which each agent's editor turns into its own records."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from uuid import NAMESPACE_OID, UUID, uuid5
+
+from msgspec import Struct, field
 
 from inspector.core.clients.common.entries import Entry, Layout, part_keys
 from inspector.core.clients.common.notes import MARK, is_stub, item_note, notes_in, usage_note
@@ -36,8 +37,7 @@ def stable_id(*seeds: object) -> UUID:
     return uuid5(NAMESPACE_OID, ":".join(map(str, seeds)).encode(errors="replace").decode())
 
 
-@dataclass(slots=True, eq=False)
-class Change:
+class Change(Struct, eq=False):
     """What becomes of one entry. Parts are named by their index."""
 
     entry: Entry

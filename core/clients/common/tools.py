@@ -49,7 +49,8 @@ _SUBJECT_KEYS = (
     "agent_name",
 )
 _REFUSAL = re.compile(r"The user .{0,400}?(?:the user said|following feedback):\s*(.+)", re.S)
-_SIDE_FILE = re.compile(r"ull output(?: saved to| available at| see)?: ([^\n\]]+)")
+SIDE_FILE_WORDS = "ull output"
+_SIDE_FILE = re.compile(rf"{SIDE_FILE_WORDS}(?: saved to| available at| see)?: ([^\n\]]+)")
 _MARKER_REACH = 500  # characters from either end of a result
 _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.M)
 
@@ -140,6 +141,13 @@ def facts_of_result(call: Part, result: str, failed: bool, folder: str) -> Itera
         yield Search(folder, path_of(call, folder))
     elif command := command_of(call, folder):
         yield from shell.searched_by(command.line, command.folder)
+    yield from side_file_of(result)
+
+
+def side_file_of(result: str) -> Iterator[Withheld]:
+    """The file in which a client put a result that was too long to send."""
+    if SIDE_FILE_WORDS not in result:
+        return
     if side_file := _SIDE_FILE.search(result[:_MARKER_REACH] + "\n" + result[-_MARKER_REACH:]):
         is_masked = result.startswith("<tool_output_masked>")
         yield Withheld(path=paths.normalise(side_file[1]), is_cleared=is_masked)

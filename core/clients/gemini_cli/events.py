@@ -1,6 +1,6 @@
 """Calls, compressions and rewinds, from every line of a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from inspector.core.clients.common.log import LogEvents
@@ -26,7 +26,7 @@ class Events(LogEvents):
         if is_plain_name(self._session_id):
             yield from map(Source, sorted((self.path.parent / self._session_id).glob("*.jsonl")))
 
-    def more(self) -> Iterator[list[Event]]:
+    def more(self) -> Iterator[Sequence[Event]]:
         if not self._is_document:
             yield from super().more()
             return

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.clients.base import Resumption
@@ -26,8 +27,7 @@ from inspector.core.model import Context, Json, Usage
 FORMAT = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Original:
+class Original(Struct, frozen=True):
     path: Path
     bookmark: Bookmark
     header: Json

@@ -1,7 +1,9 @@
 """The log's lines folded into its ordered map of messages."""
 
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.common.notes import MARK
 from inspector.core.loose import list_at, text_at, texts_at, value_at
@@ -9,8 +11,7 @@ from inspector.core.model import Json
 from inspector.core.wire.gemini import as_parts, read_part
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Stored:
+class Stored(Struct, frozen=True, eq=False):
     message: Json
     made_at: int
     changed_at: int = 0  # when masking or collapse shortened it

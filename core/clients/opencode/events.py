@@ -14,6 +14,8 @@ from inspector.core.model import Source
 
 
 class Events:
+    log = None
+
     """A moment is a number of messages."""
 
     def __init__(
@@ -28,9 +30,6 @@ class Events:
         for session in sessions_in(path) if self._source.thread else ():
             if session["parentID"] == self._source.thread:
                 yield Source(path, session["id"])
-
-    def texts(self, holding: bytes) -> Iterator[str]:
-        return iter(())
 
     def more(self) -> Iterator[list[Event]]:
         with self._store() as store:

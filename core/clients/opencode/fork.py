@@ -4,9 +4,10 @@ import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+
+from msgspec import Struct
 
 from inspector.core.clients.base import Resumption
 from inspector.core.clients.common import forking
@@ -27,8 +28,7 @@ _NOT_INHERITED = ("revert", "share")
 _ID_KEYS = ("id", "parentID", "tail_start_id")
 
 
-@dataclass(frozen=True, slots=True)
-class Original:
+class Original(Struct, frozen=True):
     store: Callable[[], AbstractContextManager[Database | Export]]
     info: Json
     messages: list[Stored]  # those that are sent

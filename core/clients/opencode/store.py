@@ -4,9 +4,10 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from inspector.core.clients.common.notes import MARK, notes_in
 from inspector.core.errors import InspectorError
@@ -26,8 +27,7 @@ _EXPORTED = {"project_id": "projectID", "parent_id": "parentID"} | {
 _JSON_COLUMNS = ("revert", "metadata", "model", "permission")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Stored:
+class Stored(Struct, frozen=True, eq=False):
     info: Json
     parts: tuple[Json, ...]
 

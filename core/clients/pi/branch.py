@@ -1,6 +1,6 @@
 """The tree of records, and the branch of it that is sent."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from inspector.core.loose import count_at, text_at
 from inspector.core.model import Json
@@ -8,8 +8,7 @@ from inspector.core.model import Json
 Placed = tuple[int, Json]  # a record with its offset
 
 
-@dataclass(slots=True)
-class Branch:
+class Branch(Struct):
     records: list[Placed] = field(default_factory=list)  # in the order in which they are sent
     wanted: str | None = None  # the parent that the walk could not find
     is_cycle: bool = False

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
+
+from msgspec import Struct
 
 from inspector.core.clients.base import Resumption
 from inspector.core.clients.common import forking
@@ -28,8 +29,7 @@ FORMAT = 1
 _FIRST_TREE_VERSION = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Original:
+class Original(Struct, frozen=True):
     path: Path
     bookmark: Bookmark
     identity: str

@@ -1,6 +1,6 @@
 """The records of a branch as entries."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from inspector.core.clients.common.entries import Entry
 from inspector.core.clients.common.notes import notes_in

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.common.entries import Entry
 from inspector.core.jsonl import decode
@@ -24,8 +26,7 @@ _PLACEHOLDER = Tool(
 _GPT = re.compile(r"gpt-(\d)(?:\.(\d))?")
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     """The model that is asked next. What it supports follows pi's catalog of built-in models."""
 
     provider: str = ""

@@ -2,10 +2,11 @@
 
 import os
 import re
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from inspector.core import paths
 from inspector.core.clients.base import Editor

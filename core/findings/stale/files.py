@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.facts import FileEdit, FileRead, FileWrite, MemoryFile
@@ -19,8 +20,7 @@ Event = tuple[Item, FileRead | FileEdit | FileWrite]
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
 
 
-@dataclass(frozen=True, slots=True)
-class _Change:
+class _Change(Struct, frozen=True):
     item: Item
     read: FileRead
     cause: str  # completes "<path> …"

@@ -1,7 +1,8 @@
 """Results, sessions and sections that have grown too large."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core.findings.scene import Scene
 from inspector.core.findings.waste import waste
