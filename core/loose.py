@@ -46,6 +46,15 @@ def texts_in(value: Any, depth: int = 8) -> Iterator[str]:
             yield from texts_in(inner, depth - 1)
 
 
+def objects_in(value: Any, depth: int = 8) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    if depth and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            if isinstance(inner, dict | list):
+                yield from objects_in(inner, depth - 1)
+
+
 def time_at(value: Any, *keys: str) -> datetime | None:
     """From ISO 8601, or from milliseconds since 1970."""
     found = value_at(value, *keys)

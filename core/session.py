@@ -75,7 +75,11 @@ class Session:
 
     def snapshot(self, rough: bool = False) -> Snapshot:
         """A `rough` one has the provider's totals, but divides them without the tokenizer."""
-        return measure(self.context(), Ledger(guess_tokens) if rough else self._ledger, rough)
+        context = self.context()
+        return measure(context, Ledger(guess_tokens), True) if rough else self.sized(context)
+
+    def sized(self, context: Context) -> Snapshot:
+        return measure(context, self._ledger)
 
 
 def _with_window(limits: Limits, window: int) -> Limits:

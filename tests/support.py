@@ -38,7 +38,7 @@ def answer_of(agent, text, at=None):
     session = session_of(agent)
     chronicle, snapshot = chronicle_and_snapshot(session, at)
     review = Reviewer(Settings()).review(snapshot, None if at else session.new_workspace())
-    return why(text, session, chronicle, snapshot, review, bool(at))
+    return why(text, session, chronicle, snapshot.context, lambda: (snapshot, review), bool(at))
 
 
 def findings_of(agent, kind, **settings):

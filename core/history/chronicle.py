@@ -1,7 +1,7 @@
 """The calls of a whole session, and the points at which something left its context."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from math import inf
 from pathlib import Path
@@ -43,7 +43,7 @@ class Chronicle(Struct, frozen=True, eq=False, dict=True):
     steps: tuple[Step, ...]
     eras: tuple[Era, ...]
     queued: tuple[Queued, ...]
-    subagents: Callable[[], Iterator[Source]]
+    subagents: Callable[[], Iterable[Source]]
     log: Path | None  # the newest file, if the session is one of JSON lines
 
     @cached_property

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from inspector.core.errors import InspectorError
 from inspector.core.history.chronicle import Chronicle, Index
+from inspector.core.loose import texts_in
 from inspector.core.model import Kind, Source
 from inspector.core.session import Session
 from inspector.core.text import one_line
@@ -74,7 +75,7 @@ def _of_subagent(source: Source, matcher: Matcher) -> tuple[list[Hit], str, list
 def in_unsent_records(chronicle: Chronicle, matcher: Matcher) -> Iterator[Hit]:
     """For a text that is nowhere else."""
     records = sifted(chronicle.log, [matcher.exact_sieve]) if chronicle.log else ()
-    matches = (matcher.exact(text) for _, texts in records for text in texts)
+    matches = (matcher.exact(text) for _, record in records for text in texts_in(record))
     if match := next(filter(None, matches), None):
         yield Hit(
             Verdict.NEVER_SENT,

@@ -1,25 +1,20 @@
 """Follows each copy of a text through the eras of a session."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from inspector.core import language, marks, store
-from inspector.core.clients.common.tools import SIDE_FILE_WORDS, side_file_of
 from inspector.core.clients.events import Break, Cause
 from inspector.core.facts import Withheld
 from inspector.core.history.chronicle import Chronicle, Era
 from inspector.core.history.losses import is_opaque
 from inspector.core.model import Context, Fidelity, Item, Kind, facts_of
 from inspector.core.session import Session
-from inspector.core.trace.hits import NEAREST_SHOWN, Hit, Verdict, place_of
+from inspector.core.trace.era_search import EraSearch, Progress
+from inspector.core.trace.hits import Hit, Verdict, place_of
 from inspector.core.trace.matching import Match, Matcher
-from inspector.core.trace.sifting import Sieve, Span, Stretches, sifted
+from inspector.core.trace.withheld import WithheldTexts, replaced_by_a_plan
 
-Progress = Callable[[float], object]
-
-_POINTERS = Sieve([(SIDE_FILE_WORDS, marks.REFERENCE_WORD.lower())], 1)
 _RESTATE = "Restore it, or say it again in your next prompt"
 _CLEARED = Verdict.CLEARED, "it was replaced by a placeholder", "Restore it, or run the tool again."
 _DEPARTURES = {
@@ -46,7 +41,7 @@ _DEPARTURES = {
 class Lifelines:
     def __init__(self, session: Session, matcher: Matcher) -> None:
         self._session, self._matcher = session, matcher
-        self._workspace = session.new_workspace()
+        self._withheld_texts = WithheldTexts(session)
         self._matches: dict[tuple[str, int], Match | None] = {}
         self._has_exact = False
         self._alive: dict[str, Hit] = {}  # by text: some clients give what they keep new ids
@@ -60,7 +55,8 @@ class Lifelines:
     ) -> list[Hit]:
         """Matches that are too unlike to be copies are among them."""
         self._has_exact = any(self._matcher.exact(item.text) for item in present.items)
-        wanted = self._eras_with_copies(chronicle, lambda done: progress(done / 2))
+        search = EraSearch(chronicle, self._withheld_texts, lambda done: progress(done / 2))
+        wanted = search.eras_with(self._matcher, self._has_exact)
         ended: Era | None = None
         for era in chronicle.eras:
             progress((1 + era.number / len(chronicle.eras)) / 2)
@@ -73,30 +69,6 @@ class Lifelines:
                 self._take(chronicle, era, self._session.context_until(era.end.moment), ended)
             ended = era
         return [*self._gone.values(), *self._alive.values()]
-
-    def _eras_with_copies(self, chronicle: Chronicle, progress: Progress) -> set[int]:
-        """Those that gained one; without any, those that gained the nearest passages."""
-        matcher, stretches, log = self._matcher, Stretches(chronicle), chronicle.log
-        if log is None or len(chronicle.eras) == 1:
-            return stretches.elsewhere
-
-        def matches(
-            sieve: Sieve, match: Callable[[str], Match | None], span: Span = (0, None)
-        ) -> Iterator[tuple[float, int]]:
-            for offset, texts in sifted(log, (sieve, _POINTERS), span, progress):
-                texts = (found for text in texts for found in (text, *self._pointed_to(text)))
-                if found := max((m.likeness for m in map(match, texts) if m), default=0):
-                    yield found, stretches.era_at(offset)
-
-        found = list(matches(matcher.exact_sieve, matcher.exact))
-        for span in stretches.openings() if found or self._has_exact else [(0, None)]:
-            found += matches(matcher.near_sieve, matcher.best, span)
-        copies = [pair for pair in found if pair[0] >= language.NEAR]
-        return stretches.elsewhere | {era for _, era in copies or sorted(found)[-NEAREST_SHOWN:]}
-
-    def _pointed_to(self, text: str) -> Iterator[str]:
-        for fact in (*side_file_of(text), *_replaced_by_a_plan(text)):
-            yield fact.text or self._side_file(fact.path)
 
     def _take(self, chronicle: Chronicle, era: Era, context: Context, ended: Era | None) -> None:
         starts = [(call.start, number) for number, call in chronicle.places(era, context).items()]
@@ -133,8 +105,8 @@ class Lifelines:
 
     def _withheld(self, item: Item) -> Iterator[Hit]:
         facts = [fact for _, fact in facts_of([item], Withheld)]
-        for fact in (*facts, *_replaced_by_a_plan(item.text)):
-            text = fact.text or self._side_file(fact.path)
+        for fact in (*facts, *replaced_by_a_plan(item.text)):
+            text = self._withheld_texts.of(fact)
             match = self._match(item, text)
             if match and fact.is_cleared:
                 account, remedy = _CLEARED[1:]
@@ -146,21 +118,6 @@ class Lifelines:
                 remedy = "Run the tool again so that it prints less"
                 remedy += f", or have the agent read {fact.path}." if fact.path else "."
                 yield Hit(Verdict.CUT, match, place_of(item), account, remedy, item, time=item.time)
-
-    def _side_file(self, path: str) -> str:
-        """A session that was copied elsewhere has its side folder beside it."""
-        moved = self._session.transcript.path.with_suffix("").joinpath(*Path(path).parts[-2:])
-        files = (self._workspace.read_own(place) for place in (Path(path), moved) if path)
-        return next((file.text for file in files if file and file.text), "")
-
-
-def _replaced_by_a_plan(text: str) -> Iterator[Withheld]:
-    """An original may itself have been reduced by an earlier plan."""
-    waiting = marks.references_in(text)
-    for reference in waiting:
-        if original := store.original(reference):
-            waiting += [found for found in marks.references_in(original[1]) if found not in waiting]
-            yield Withheld(original[1], is_cleared=True)
 
 
 def _departed(hit: Hit, left: int, departure: Break, after: Context) -> Hit:

@@ -46,7 +46,8 @@ class Match(Struct, frozen=True):
 
 
 class Matcher:
-    def __init__(self, query: str) -> None:
+    def __init__(self, query: str, least: float = _NEAREST) -> None:
+        """A passage needs the share `least` of the query's terms to be looked at."""
         pieces = _PIECE.findall(query.lower())
         if not pieces:
             raise InspectorError("Give some words to look for.")
@@ -58,6 +59,7 @@ class Matcher:
         self._is_keywords = len(self.terms) <= _MOST_KEYWORDS and not (
             NO in self.terms or language.is_instruction(query)
         )
+        self._is_passage = len(list(language.sentences(query))) > 1
         self._longest = sorted(pieces, key=len)[-2:]
         self._exact = re.compile(_pattern(pieces))
         self._probes = [
@@ -68,7 +70,7 @@ class Matcher:
             }
             for term in set(self.terms) - {NO}
         ]
-        self._needed = max(1, len(self._probes) * _NEAREST, min(2, len(self._probes)))
+        self._needed = max(1, len(self._probes) * least, min(2, len(self._probes)))
         words = sorted(set(pieces), key=len, reverse=True)
         # One word of a long text may be broken across two lines.
         self.exact_sieve = Sieve(zip(words), len(words) - (len(words) > _MOST_KEYWORDS))
@@ -94,9 +96,12 @@ class Matcher:
         start, end = _lines_around(text, *found.span())
         return Match(1.0, True, text[start:end], start, text[found.start() : found.end()])
 
+    def _present_in(self, lowered: str) -> list[list[str]]:
+        """The probes that it holds, for each term that it may have."""
+        return [found for probes in self._probes if (found := [p for p in probes if p in lowered])]
+
     def _near(self, text: str, lowered: str) -> Iterator[Match]:
-        present = [[p for p in probes if p in lowered] for probes in self._probes]
-        if sum(map(bool, present)) < self._needed:
+        if len(present := self._present_in(lowered)) < self._needed:
             return
         stretches: defaultdict[int, set[int]] = defaultdict(set)
         for number, probes in enumerate(present):
@@ -113,10 +118,12 @@ class Matcher:
         """A query of several sentences is held against the whole stretch."""
         stretch = text[start:end]
         spans = [found.span() for found in language.sentences(stretch)]
-        if len(list(language.sentences(self.query))) > 1:
+        if self._is_passage:
             spans.append((0, len(stretch)))
         for first, last in spans:
             passage = stretch[first:last]
+            if len(self._present_in(passage.lower())) < self._needed - 1:  # one may be a slip
+                continue
             terms = [t for t in language.terms(passage) if t != NO or not self._is_keywords]
             if (likeness := language.likeness(self.terms, terms, self._names)) >= _NEAREST:
                 yield Match(likeness, False, passage, start + first, passage)

@@ -1,17 +1,14 @@
-"""Where in a file a text can be, told from its bytes, so that most eras need not be read."""
+"""The records of a file that can hold some words, told from their bytes before any is parsed."""
 
 import json
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BytesIO
-from math import inf
 from pathlib import Path
 
 import stringzilla
 
-from inspector.core.history.chronicle import Chronicle
 from inspector.core.jsonl import decode, open_lines
-from inspector.core.loose import texts_in
+from inspector.core.model import Json
 
 _LOWER_CASE = bytes(range(256)).lower()
 _MAY_BE_ESCAPED = frozenset("<>&=/")
@@ -50,8 +47,8 @@ def sifted(
     sieves: Sequence[Sieve],
     span: Span = (0, None),
     progress: Callable[[float], object] = lambda _: None,
-) -> Iterator[tuple[int, Iterable[str]]]:
-    """The offset and the strings of each record that passes any sieve."""
+) -> Iterator[tuple[int, Json]]:
+    """Each record that passes any sieve, with its offset."""
     with open_lines(path) as file:
         for offset, block in file.blocks(*span):
             progress(offset / file.end)
@@ -62,30 +59,6 @@ def sifted(
                 end = start + len(line)
                 for sieve in passed:
                     if sieve.passes(line):
-                        yield offset + start, dict.fromkeys(texts_in(decode(block[start:end])))
+                        yield offset + start, decode(block[start:end]) or {}
                         break
                 start = end
-
-
-class Stretches:
-    """The part of the log that was written in each era."""
-
-    def __init__(self, chronicle: Chronicle) -> None:
-        self._chronicle, self._ends = chronicle, list[float]()
-        self.elsewhere: set[int] = set()  # eras that the log does not hold
-        for era in chronicle.eras[:-1]:
-            assert era.end
-            is_here = chronicle.log is not None and era.end.moment.path == chronicle.log
-            self._ends.append(max(era.end.moment.place * is_here, *self._ends[-1:], 0))
-            self.elsewhere |= set() if is_here else {era.number}
-        self._ends.append(inf)
-
-    def era_at(self, offset: int) -> int:
-        return bisect_right(self._ends, offset)
-
-    def openings(self) -> Iterator[Span]:
-        """From each break to the first reply after it. A summary is written there."""
-        for start, era in zip(self._ends, self._chronicle.eras[1:-1], strict=False):
-            steps = self._chronicle.steps[era.first : era.last]
-            end = steps[0].moment.place if steps else self._ends[era.number]
-            yield int(start), int(end)

@@ -1,15 +1,17 @@
 """One verdict from all the copies of a text."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from inspector.core import language
-from inspector.core.findings.review import Review
 from inspector.core.history.chronicle import Chronicle
-from inspector.core.model import Evidence, Finding, Kind
+from inspector.core.model import Context, Evidence, Finding, Kind
 from inspector.core.session import Session, Snapshot
 from inspector.core.text import abbreviate, one_line
 from inspector.core.tokens.budget import Depth
@@ -17,6 +19,9 @@ from inspector.core.trace import authorship, elsewhere, on_disk
 from inspector.core.trace.hits import NEAREST_SHOWN, Hit, Verdict
 from inspector.core.trace.lifelines import Lifelines
 from inspector.core.trace.matching import Matcher
+
+if TYPE_CHECKING:
+    from inspector.core.findings.review import Review
 
 _CLOSE = 0.1
 _AUTHORITY = (Kind.PROMPT, Kind.MEMORY, Kind.SYSTEM, Kind.SUMMARY)
@@ -41,13 +46,16 @@ def why(
     text: str,
     session: Session,
     chronicle: Chronicle,
-    snapshot: Snapshot,
-    review: Review,
+    context: Context,
+    examine: Callable[[], tuple[Snapshot, Review]],
     is_past: bool = False,
     progress: Callable[[float], object] = lambda _: None,
 ) -> Answer:
-    """For a past call, the disk is not consulted. `progress` may raise, to give up."""
-    matcher, context = Matcher(text), snapshot.context
+    """For a past call, the disk is not consulted. `progress` may raise, to give up.
+
+    `examine` sizes and reviews the context, which only a text that is in it needs.
+    """
+    matcher = Matcher(text)
     found = Lifelines(session, matcher).follow(chronicle, context, progress)
     found += elsewhere.in_queue(chronicle, matcher, list(found))
     if not is_past:
@@ -66,6 +74,7 @@ def why(
     present = [hit for hit in reversed(copies) if hit.fate is Verdict.PRESENT]
     if present:
         invented = authorship.invented(copies[::-1], matcher, session, chronicle, context)
+        snapshot, review = examine()
         answer = _of_present(present, snapshot, review.parts(), matcher, invented)
     elif copies:
         answer = _of_absent(max(reversed(copies), key=_recency))

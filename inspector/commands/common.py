@@ -15,6 +15,7 @@ from inspector.core.settings import parse_tokens
 
 if TYPE_CHECKING:
     from inspector.core.history.chronicle import Chronicle
+    from inspector.core.model import Context
     from inspector.core.session import Session, Snapshot
 
 Command = Callable[..., None]
@@ -59,15 +60,20 @@ def open_session(name: str | None, project: Path | None, window: int | None) -> 
     return Session(Source(copy), project, window)
 
 
-def chronicle_and_snapshot(session: Session, at: int | None) -> tuple[Chronicle, Snapshot]:
+def chronicle_and_context(session: Session, at: int | None) -> tuple[Chronicle, Context]:
     """Now, or as of a call."""
     from inspector.core.history.chronicle import Index
-    from inspector.core.history.past import Past
+    from inspector.core.history.past import context_at
 
     chronicle = Index(session.transcript).whole()
     if at is None:
-        return chronicle, session.snapshot()
-    return chronicle.through(at), Past(session).snapshot(chronicle, at)
+        return chronicle, session.context()
+    return chronicle.through(at), context_at(session, chronicle, at)
+
+
+def chronicle_and_snapshot(session: Session, at: int | None) -> tuple[Chronicle, Snapshot]:
+    chronicle, context = chronicle_and_context(session, at)
+    return chronicle, session.sized(context)
 
 
 def print_lines(lines: Iterable[str]) -> None:

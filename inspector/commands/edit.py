@@ -10,7 +10,7 @@ import click
 
 from inspector.commands.common import (
     Command,
-    chronicle_and_snapshot,
+    chronicle_and_context,
     json_option,
     open_session,
     print_json,
@@ -115,10 +115,10 @@ def edit(
             plan = bench.settle(plan, finding, int(side) - 1)
         for name in clear:
             plan = clearing.clear_up(plan, bench, _named(findings, name))
-        chronicle = chronicle_and_snapshot(opened, None)[0] if restore else None
-        for text in restore if chronicle else ():
-            assert chronicle
-            plan = clearing.restore(plan, why(text, opened, chronicle, bench.snapshot, review))
+        for text in restore:
+            chronicle, now = chronicle_and_context(opened, None)
+            answer = why(text, opened, chronicle, now, lambda: (bench.snapshot, review))
+            plan = clearing.restore(plan, answer)
     if not plan:
         raise click.UsageError("Give at least one change.")
     _apply(opened, bench, plan, **options)

@@ -1,11 +1,16 @@
 """The commands that read a whole session."""
 
+from __future__ import annotations
+
+import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from inspector.commands.common import (
     at_option,
+    chronicle_and_context,
     chronicle_and_snapshot,
     json_option,
     judge_option,
@@ -15,6 +20,13 @@ from inspector.commands.common import (
     session_options,
 )
 from inspector.commands.look import review_of
+from inspector.commands.progress import progress_line
+
+if TYPE_CHECKING:
+    from inspector.core.findings.review import Review
+    from inspector.core.session import Snapshot
+
+_MOST_PROCESSES = 8
 
 
 @click.command()
@@ -38,9 +50,14 @@ def why(
     from inspector.core.trace.why import why as trace
 
     opened = open_session(session, project, window)
-    chronicle, snapshot = chronicle_and_snapshot(opened, at)
-    review = review_of(opened, snapshot, bool(at), judge)
-    answer = trace(text, opened, chronicle, snapshot, review, bool(at))
+    chronicle, context = chronicle_and_context(opened, at)
+
+    def examine() -> tuple[Snapshot, Review]:
+        snapshot = opened.sized(context)
+        return snapshot, review_of(opened, snapshot, bool(at), judge)
+
+    with progress_line("Searching") as progress:
+        answer = trace(text, opened, chronicle, context, examine, bool(at), progress)
     if as_json:
         print_json(history_report.answer_as_json(answer))
     else:
@@ -83,7 +100,9 @@ def timeline(
             print_lines(layout.comparison_as_text(found))
         return
     chronicle, snapshot = chronicle_and_snapshot(opened, at)
-    whole = TimelineReader(opened).whole(chronicle, snapshot)
+    processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    with progress_line("Reading what each compaction lost") as progress:
+        whole = TimelineReader(opened).whole(chronicle, snapshot, processes, progress)
     marked = whole.findings_by_call(review_of(opened, snapshot, bool(at), None).parts())
     if as_json:
         print_json(layout.timeline_as_json(whole, marked))

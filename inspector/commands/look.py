@@ -9,6 +9,7 @@ import click
 
 from inspector.commands.common import (
     at_option,
+    chronicle_and_context,
     chronicle_and_snapshot,
     json_option,
     judge_option,
@@ -164,7 +165,7 @@ def preview(
 ) -> None:
     """Print the next request's body, in the provider's shape."""
     opened = open_session(session, project, window)
-    context = chronicle_and_snapshot(opened, at)[1].context if at else opened.context()
+    context = chronicle_and_context(opened, at)[1] if at else opened.context()
     request = context.conversation.next_request(message or None)
     print_json(request.body)
     for note in request.notes:

@@ -94,8 +94,8 @@ class WhyPane(Vertical):
                     question,
                     self._session,
                     chronicle.through(view.at) if view.at else chronicle,
-                    view.snapshot,
-                    view.review,
+                    view.snapshot.context,
+                    lambda: (view.snapshot, view.review),
                     bool(view.at),
                     lambda share: report(self._say, f"Searching… {share:.0%}. Esc cancels."),
                 )
