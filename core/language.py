@@ -147,14 +147,16 @@ def share_found(wanted: Sequence[str], found: Set[str]) -> float:
     return len(own & found) / len(own) if own else 0.0
 
 
-def likeness(wanted: Sequence[str], found: Sequence[str], names: Set[str] = frozenset()) -> float:
-    """How well some stretch of `found` says what `wanted` does, from 0 to 1."""
+def likeness(
+    wanted: Sequence[str], found: Sequence[str], names: Set[str] = frozenset(), enough: float = 1
+) -> float:
+    """How well some stretch of `found` says what `wanted` does, from 0 to 1, or well `enough`."""
     own = set(wanted) - {NO}
     if not own or (own.isdisjoint(found) and len(own) > 1):
         return 0.0
     hits = [(at, term) for at, term in enumerate(_corrected(found, own)) if term in own]
     reach, best, end = 2 * len(own) + 4, 0.0, 0
-    most = len({term for _, term in hits}) / len(own)
+    enough = min(enough, len({term for _, term in hits}) / len(own))
     seen: dict[str, int] = {}  # the terms from `start` to hits[end], each with its last place
     for start, leaving in hits:
         while end < len(hits) and hits[end][0] < start + reach:
@@ -166,7 +168,7 @@ def likeness(wanted: Sequence[str], found: Sequence[str], names: Set[str] = froz
             is_other = any(term[0].isdigit() or term in names for term in own - seen.keys()) or (
                 _is_negative(wanted) != _is_negative(around) and (NO in wanted) != (NO in around)
             )
-            if (best := max(best, score * 0.6 if is_other else score)) == most:
+            if (best := max(best, score * 0.6 if is_other else score)) >= enough:
                 break
         if seen[leaving] == start:
             del seen[leaving]

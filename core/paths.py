@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]")
 
 
+@lru_cache(maxsize=4096)
 def normalise(path: str, folder: str = "") -> str:
     """An absolute path with forward slashes, so that two spellings of a path are equal."""
     if _DRIVE.match(path):

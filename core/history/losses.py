@@ -90,7 +90,8 @@ class _Remainder:
         wanted = language.terms(sentence)
         if language.share_found(wanted, self._vocabulary) < _GIST:
             return self._absent
-        return Fate.SUMMARISED if language.likeness(wanted, self._terms) >= _GIST else self._absent
+        likeness = language.likeness(wanted, self._terms, enough=_GIST)
+        return Fate.SUMMARISED if likeness >= _GIST else self._absent
 
     def fate_of(self, item: Item) -> Fate:
         if (item.text or item.id) in self._texts:

@@ -44,6 +44,7 @@ class Lifelines:
         self._withheld_texts = WithheldTexts(session)
         self._matches: dict[tuple[str, int], Match | None] = {}
         self._has_exact = False
+        self._is_wanted = True  # else this era is read only to see what left
         self._alive: dict[str, Hit] = {}  # by text: some clients give what they keep new ids
         self._gone: dict[tuple[str, Verdict], Hit] = {}
 
@@ -63,9 +64,10 @@ class Lifelines:
             # A rewind can bring back a text from any era before it.
             is_rewound = ended and ended.end and ended.end.cause is not Cause.COMPACTION
             may_return = is_rewound and min(wanted, default=era.number) < era.number
+            self._is_wanted = era.number in wanted or not era.end
             if not era.end:
                 self._take(chronicle, era, present, ended)
-            elif era.number in wanted or self._alive or may_return:
+            elif self._is_wanted or self._alive or may_return:
                 self._take(chronicle, era, self._session.context_until(era.end.moment), ended)
             ended = era
         return [*self._gone.values(), *self._alive.values()]
@@ -74,9 +76,9 @@ class Lifelines:
         starts = [(call.start, number) for number, call in chronicle.places(era, context).items()]
         before, self._alive = self._alive, {}
         for place, item in enumerate(context.items):
-            match = self._match(item, item.text)
+            known = before.get(item.text) or self._alive.get(item.text)
+            match = known.match if known else self._match(item, item.text)
             if item.fidelity is not Fidelity.INFERRED and match:
-                known = before.get(item.text) or self._alive.get(item.text)
                 first = next((number for start, number in starts if start > place), era.last + 1)
                 entered = known.entered if known else first
                 hit = Hit(Verdict.PRESENT, match, place_of(item), item=item, entered=entered)
@@ -97,7 +99,7 @@ class Lifelines:
         """Once there is an exact copy, only a summary's other words for it are of interest."""
         key = item.id, hash(text)
         if key not in self._matches:
-            is_loose = not self._has_exact or item.kind is Kind.SUMMARY
+            is_loose = self._is_wanted and (not self._has_exact or item.kind is Kind.SUMMARY)
             match = (self._matcher.best if is_loose else self._matcher.exact)(text)
             self._matches[key] = match
             self._has_exact |= bool(match and match.is_exact)

@@ -73,12 +73,14 @@ def why(
     metavar="CALL CALL",
     help="Show only what differs between two calls.",
 )
+@click.option("--totals", is_flag=True, help="Leave out what needs earlier contexts; much quicker.")
 @session_options
 @at_option
 @json_option
 def timeline(
     session: str | None,
     compare: tuple[int, int] | None,
+    totals: bool,
     project: Path | None,
     window: int | None,
     at: int | None,
@@ -100,9 +102,12 @@ def timeline(
             print_lines(layout.comparison_as_text(found))
         return
     chronicle, snapshot = chronicle_and_snapshot(opened, at)
-    processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    with progress_line("Reading what each compaction lost") as progress:
-        whole = TimelineReader(opened).whole(chronicle, snapshot, processes, progress)
+    reader, processes = TimelineReader(opened), min(os.cpu_count() or 1, _MOST_PROCESSES)
+    if totals:
+        whole = reader.timeline(chronicle, snapshot)
+    else:
+        with progress_line("Reading what each compaction lost") as progress:
+            whole = reader.whole(chronicle, snapshot, processes, progress)
     marked = whole.findings_by_call(review_of(opened, snapshot, bool(at), None).parts())
     if as_json:
         print_json(layout.timeline_as_json(whole, marked))

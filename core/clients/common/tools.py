@@ -180,4 +180,7 @@ def _patched(patch: str, folder: str) -> Iterator[Fact]:
 
 
 def _first(arguments: Any, *keys: str) -> str:
-    return next(filter(None, (text_at(arguments, key) for key in keys)), "")
+    for key in keys:
+        if text := text_at(arguments, key):
+            return text
+    return ""
