@@ -25,8 +25,9 @@ from typing import Any, NamedTuple
 import inspector
 
 SMALL, LARGE = 2_000, 20_000  # characters
-WORST_GROWTH, NOTICEABLE, PATIENCE = 30, 0.02, 2.0  # times; seconds; seconds
+WORST_GROWTH, NOTICEABLE, PATIENCE = 30, 0.01, 0.5  # times; seconds; seconds
 BOUNDED: dict[str, int] = {}
+_ONLY_MATCHED = ("core.reducers.",)  # tables of patterns, which are tried at the start of a line
 _METHODS = {"match", "fullmatch", "search", "findall", "finditer", "sub", "subn", "split"}
 _FUNCTIONS = {f"re.{method}" for method in _METHODS}
 _FILLERS = (" ", "\n", "a", "A", "1", ".", "-", "/", "a ", "a.", "1.", "好")
@@ -52,7 +53,8 @@ def uses() -> Iterator[Use]:
             titles.setdefault(pattern, f"{title}.{source[:40]}")
             methods.setdefault(pattern, set()).add(method if "match" in method else "findall")
     for pattern, title in titles.items():
-        yield from (Use(title, pattern, how) for how in sorted(methods.get(pattern, ["findall"])))
+        assumed = "match" if title.startswith(_ONLY_MATCHED) else "findall"
+        yield from (Use(title, pattern, how) for how in sorted(methods.get(pattern, [assumed])))
 
 
 def _patterns_in(value: object, depth: int = 3) -> Iterator[re.Pattern[Any]]:

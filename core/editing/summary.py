@@ -30,7 +30,8 @@ INTRODUCTION = (
     "Tool output is gone, so read a file again before relying on it."
 )
 
-_QUOTED = re.compile(r"^<(user|pinned)>\n(.*?)\n</\1>$", re.S | re.M)
+# A tag that is never closed runs to the end, so that the text is not searched again for each.
+_QUOTED = re.compile(r"^<(user|pinned)>\n(.*?)(\n</\1>$|\Z)", re.S | re.M)
 _DECISION = re.compile(
     r"\b(?:because|instead of|rather than|so that|decided|chose|opted|the (?:root )?cause|"
     r"the (?:problem|issue|bug|fix|reason) (?:is|was)|turns out)\b|因为|决定|原因|改用|而不是",
@@ -144,9 +145,11 @@ class Summariser:
             if pin in item.text and not any(pin in _without_pasted(words) for words in said):
                 yield Part.PINS, quote("pinned", pin)
         if item.kind is Kind.SUMMARY:
-            for tag, quoted in _QUOTED.findall(text):
-                yield Part.WORDS if tag == "user" else Part.PINS, quote(tag, quoted)
-            rest = _QUOTED.sub("", text.replace(INTRODUCTION, "")).partition(_NAMES)[0]
+            for tag, quoted, closing in _QUOTED.findall(text):
+                if closing:
+                    yield Part.WORDS if tag == "user" else Part.PINS, quote(tag, quoted)
+            rest = _QUOTED.sub(lambda found: "" if found[3] else found[0], text)
+            rest = rest.replace(INTRODUCTION, "").partition(_NAMES)[0]
             for line in filter(str.strip, rest.split("\n")):
                 # Instructions from before an agent's own compaction live on only in its summary.
                 is_rule = not text.startswith(INTRODUCTION) and language.instructions_in(line)

@@ -7,7 +7,7 @@ from inspector.core.jsonl import decode
 from inspector.core.loose import count_at, text_at, value_at
 
 _BYTES_PER_TOKEN = 4
-_HEADING = re.compile(r"(?:[A-Z][\w ]+:? [^\n]*\n){1,6}?Output:\n")
+_HEADING = re.compile(r"(?:[A-Z](?>[\w ]+?:? )[^\n]*+\n){1,6}?Output:\n")
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)|^Script (failed)", re.M)
 _CUT = re.compile(r"…\d+ (?:tokens|chars) truncated…|\ATotal output lines|\AWarning: truncated")
 

@@ -14,7 +14,9 @@ from inspector.core.findings.contradictions.vocabulary import word_set
 
 _MEASURE = r"(?<![\w.])(\d{1,9}(?:\.\d{1,6})?) ?([A-Za-z%]{1,7})(?!\w)"
 _SHARE = r"(?<![\d.])0\.\d{1,6}"
-_COVERAGE = r"(?i)\W{0,3}(?:total|all files|coverage|lines|statements).*?(\d{1,3}(?:\.\d+)?) ?[%|]"
+_COVERAGE = (
+    r"(?i)\W{0,3}(?:total|all files|coverage|lines|statements).*?(\d{1,3}(?:\.\d{1,20})?) ?[%|]"
+)
 _NOT_MEASURED = word_set("faster slower smaller store ttl timeout")  # differences and settings
 
 
@@ -75,7 +77,8 @@ def _of_measurement(claim: Claim, value: Value, look: Look) -> Iterator[Refutati
 
 def _amounts(line: str, value: Value, claim: Claim) -> Iterator[float]:
     if "coverage" in claim.terms and value.kind == "percent":
-        yield from map(float, re.findall(_COVERAGE, line)[:1] if re.match(_COVERAGE, line) else ())
+        if coverage := re.match(_COVERAGE, line):
+            yield float(coverage[1])
         return
     for number, name in re.findall(_MEASURE, line):
         kind, size = lexicon().units.get(name.lower() + "b" * (name in ("K", "M", "G")), ("", 0))
