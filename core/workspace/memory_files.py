@@ -41,7 +41,7 @@ def memory_files(
 
 
 def _in_project(workspace: Workspace) -> Iterator[str]:
-    if workspace.project is None:
+    if workspace.project is None or workspace.project == workspace.project.parent:
         return
     for above in workspace.folders_from_root()[:-1]:
         yield from filter(_MEMORY.search, (f"{above}/{n}" for n in workspace.names(above) or ()))
