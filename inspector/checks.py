@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from inspector.core.findings.review import Review
+from inspector.core.findings.review import NO_GIT, Review
 from inspector.core.session import Snapshot
 from inspector.core.settings import Size
 from inspector.core.text import plural
@@ -43,7 +43,8 @@ def check_findings(
         if sought is None or sought in kinds:
             yield Problem(NOT_RUN, f"--fail-on is incomplete. {failure.message}")
     # Without notes, nothing in the context has anything on disk to be compared with.
-    status = NOT_RUN if lacks_project and not _NEED_DISK.isdisjoint(kinds) else 0
+    lacks_disk = lacks_project and not _NEED_DISK.isdisjoint(kinds)
+    status = NOT_RUN if lacks_disk or ("stale" in kinds and NO_GIT in review.notes) else 0
     if review.notes and not {*_NEED_DISK, "contradiction"}.isdisjoint(kinds):
         yield Problem(status, f"--fail-on is incomplete. {' '.join(review.notes)}")
     if skipped := snapshot.context.skipped_lines:

@@ -11,13 +11,15 @@ from inspector.core.findings.ranking import grouped, ranked
 from inspector.core.findings.scene import Memo, Scene
 from inspector.core.findings.stale import files, git, searches, superseded, tests
 from inspector.core.findings.waste import attention, repeats, size, unused
-from inspector.core.model import Finding, Severity
+from inspector.core.model import Finding, Severity, facts_of
 from inspector.core.session import Snapshot
 from inspector.core.settings import Settings
 from inspector.core.store import dismissed_in
 from inspector.core.workspace.files import Workspace
 
 Detector = Callable[[Scene], Iterable[Finding]]
+
+NO_GIT = "The git snapshot was not checked: git could not be asked."
 
 _CONTRADICTIONS = "contradictions"
 DISK_DETECTORS: dict[str, Detector] = {
@@ -107,6 +109,9 @@ def _signal(snapshot: Snapshot, findings: list[Finding]) -> float | None:
 def _not_checked(snapshot: Snapshot, workspace: Workspace | None) -> tuple[str, ...]:
     if workspace is None:
         return ("A past call is judged by the session alone, never by today's disk.",)
+    for _, was in list(facts_of(snapshot.context.items, GitSnapshot))[-1:]:
+        if workspace.has_repository(was.folder) and workspace.repository(was.folder) is None:
+            return (NO_GIT,)
     facts = (fact for item in snapshot.context.items for fact in item.facts)
     if workspace.project or not any(
         isinstance(fact, FileRead | Listing | Search | GitSnapshot) for fact in facts

@@ -129,10 +129,13 @@ class Workspace:
         above = [p.as_posix() for p in self.project.parents if p.is_relative_to(self.root)]
         return [*reversed(above), self.folder]
 
+    def has_repository(self, folder: str) -> bool:
+        return bool(self.locate(folder) and self.root and stamp(self.root / ".git"))
+
     def repository(self, folder: str) -> RepositoryState | None:
         """Asking git is slow, so its answer stands until something suggests a change."""
         local = self.locate(folder)
-        if local is None or self.root is None or not stamp(self.root / ".git"):
+        if local is None or not self.has_repository(folder):
             return None
         if self._repository is None or self._repository.folder != local:
             self._repository = WatchedRepository(local)
