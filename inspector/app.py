@@ -1,6 +1,5 @@
 """The Textual app: themes, the stack of screens, help and the command palette."""
 
-import traceback
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain
@@ -11,7 +10,9 @@ from rich.text import Text
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen, Screen
+from textual.worker import WorkerFailed
 
+from inspector import crash
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
 from inspector.display import clean
@@ -127,5 +128,6 @@ class InspectorApp(App[None]):
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, and those hold session text."""
         error = self._exception
-        frames = traceback.format_tb(error.__traceback__) if error else []
-        self.panic(Text(f"{''.join(frames)}inspector crashed: {type(error).__name__}"))
+        self._return_code = crash.STATUS
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self.panic(Text(crash.crash_report(cause)))

@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from inspector import crash
 from inspector.commands import edit, history, look, pins, watch
 from inspector.commands.common import say
 from inspector.core.errors import InspectorError
@@ -49,6 +50,10 @@ def cli() -> None:
 
 def main() -> None:
     gc.disable()  # loading makes many objects and no garbage; the app turns it on again
+    crash.guard_background_work()
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO()))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -63,5 +68,11 @@ def main() -> None:
         status = 2
     except SystemExit as done:
         status = done.code if isinstance(done.code, int) else 0
+    except MemoryError:
+        say("inspector: There is not enough memory for this session.")
+        status = 2
+    except BaseException as error:  # a panic in an extension is no Exception
+        crash.print_crash(error)
+        status = crash.STATUS
     # click.echo has flushed. Freeing the vocabulary and the session would only cost time.
     os._exit(status)

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,18 +71,22 @@ def chronicle_and_snapshot(session: Session, at: int | None) -> tuple[Chronicle,
     return chronicle.through(at), Past(session).snapshot(chronicle, at)
 
 
+def echo(text: str | bytes, err: bool = False, nl: bool = True) -> None:
+    """A reader that has gone, such as `head`, changes neither the work nor the exit status."""
+    with suppress(BrokenPipeError):
+        click.echo(text, err=err, nl=nl, color=False if os.environ.get("NO_COLOR") else None)
+
+
 def print_lines(lines: Iterable[str]) -> None:
-    click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+    echo("\n".join(lines))
 
 
 def print_json(value: object) -> None:
     # ASCII, so that no control character of the session's reaches a terminal.
-    click.echo(
-        json.dumps(value, indent=2 if sys.stdout.isatty() else None).replace("\x7f", "\\u007f")
-    )
+    echo(json.dumps(value, indent=2 if sys.stdout.isatty() else None).replace("\x7f", "\\u007f"))
 
 
 def say(message: str) -> None:
     from inspector.display import clean
 
-    click.echo(clean(message), err=True)
+    echo(clean(message), err=True)

@@ -11,6 +11,7 @@ import click
 from inspector.commands.common import (
     Command,
     chronicle_and_snapshot,
+    echo,
     json_option,
     open_session,
     print_json,
@@ -173,7 +174,7 @@ def compact(
 
     opened, bench, plan = _begin(session, options, is_forked=not focus)
     if focus:
-        click.echo(clean(anchors.focus_line(bench.snapshot.context, plan.pins)))
+        echo(clean(anchors.focus_line(bench.snapshot.context, plan.pins)))
         return
     strategy = strategy or ("summary" if summarizer or is_edited else "fit")
     if keep and target and strategy != "fit":

@@ -10,6 +10,7 @@ import click
 from inspector.commands.common import (
     at_option,
     chronicle_and_snapshot,
+    echo,
     json_option,
     judge_option,
     open_session,
@@ -127,7 +128,7 @@ def _share(
         from inspector.sharing.page import as_html, write_page
 
         if html == _STANDARD_OUTPUT:
-            click.echo(as_html(digest).encode(), nl=False)
+            echo(as_html(digest).encode(), nl=False)
         else:
             write_page(as_html(digest), html)
             say(f"Wrote {html}. Read it before you share it: masking can miss a secret.")

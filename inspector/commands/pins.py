@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from inspector.commands.common import json_option, open_session, print_json, print_lines
+from inspector.commands.common import echo, json_option, open_session, print_json, print_lines
 from inspector.core.errors import InspectorError
 
 
@@ -53,7 +53,7 @@ def recall(reference: str) -> None:
 
     if (found := store.original(reference.strip(" .]").lower())) is None:
         raise InspectorError(f"The store has nothing under {reference!r}.")
-    click.echo(clean(found[1]))
+    echo(clean(found[1]))
 
 
 @click.command()
@@ -70,11 +70,11 @@ def hook(settings: bool) -> None:
         program = shutil.which(sys.argv[0])
         words = [str(Path(program).absolute())] if program else [sys.executable, "-m", "inspector"]
         entry = {"type": "command", "command": shlex.join([*words, "hook"])}
-        click.echo('Add this to the "hooks" of ~/.claude/settings.json:', err=True)
+        echo('Add this to the "hooks" of ~/.claude/settings.json:', err=True)
         print_json({"hooks": {"SessionStart": [{"matcher": "compact", "hooks": [entry]}]}})
         return
     event = decode(sys.stdin.buffer.read())
     if not re.fullmatch(r"[\w-]+", identity := text_at(event, "session_id")):
         raise InspectorError("Standard input is not a hook's JSON: it has no session_id.")
     if text_at(event, "source") == "compact" and (text := hook_output(store.pins_of(identity))):
-        click.echo(clean(text))
+        echo(clean(text))
