@@ -63,23 +63,31 @@ def answer(*arguments):
     return None
 
 
-def run_every_command(path):
-    if (printed := answer("report", path, "--json")) is None:
+def commands_on(path, project):
+    """`project` is named, since a mutated session could name any folder of the machine."""
+    session, fork = (path, "--project", project), ("--output", path.with_name("fork"))
+    return {
+        "report": ("report", *session, "--json"),
+        "export": ("report", *session, "--markdown", "--html", path.with_name("page.html")),
+        "past": ("report", *session, "--at", 2),
+        "preview": ("preview", *session, "--message", "Go on."),
+        "why": ("why", "never touch the schema", *session),
+        "timeline": ("timeline", *session),
+        "compact": ("compact", *session, "--keep", 1, *fork),
+        "summary": ("compact", *session, "--keep", 1, "--strategy", "summary", *fork),
+    }
+
+
+def run_every_command(path, project):
+    commands, fork = commands_on(path, project), path.with_name("fork")
+    if (printed := answer(*commands.pop("report"))) is None:
         return
-    report, fork = json.loads(printed), path.with_name("fork")
+    report = json.loads(printed)
     assert sum(report["sections"].values()) == report["total"]
     assert min(report["sections"].values()) >= 0
     assert not [found for found in report["findings"] if found["kind"] == "unchecked"]
-    results = [item["id"] for item in report["items"] if item["kind"] == "result"]
-    for command in (
-        ("report", path, "--markdown", "--html", path.with_name("page.html")),
-        ("report", path, "--at", 2),
-        ("preview", path, "--message", "Go on."),
-        ("why", "never touch the schema", path),
-        ("timeline", path),
-        ("evict", path, *(results[:1] or ["none"]), "--output", fork),
-        ("compact", path, "--keep", 1, "--output", fork),
-        ("compact", path, "--keep", 1, "--strategy", "summary", "--output", fork),
-    ):
+    for result in [item["id"] for item in report["items"] if item["kind"] == "result"][:1]:
+        commands["evict"] = ("evict", path, result, "--project", project, "--output", fork)
+    for command in commands.values():
         answer(*command)
         fork.unlink(missing_ok=True)
