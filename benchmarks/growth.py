@@ -20,7 +20,7 @@ from tests.robustness.mutations import answer, commands_on
 from tests.robustness.samples import AGENTS, play
 
 COUNT, LENGTH = 100, 20_000  # steps and characters, at the smaller size
-WORST_GROWTH, NOTICEABLE, NOTICEABLE_MB, PATIENCE = 25, 0.5, 50, 15  # times; seconds; MB; seconds
+WORST_GROWTH, NOTICEABLE, NOTICEABLE_MB, PATIENCE = 25, 0.5, 50, 10  # times; seconds; MB; seconds
 FILLERS = (" ", "\n", "a", "1", "好", "a/", "a.", "`", '"', "(", "<a>", "a | ", "never use a, ")
 
 

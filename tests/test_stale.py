@@ -134,3 +134,12 @@ def test_only_regular_files_inside_the_project_are_read(project, tmp_path):
     workspace = Workspace(project.as_posix())
     names = ("link", "pipe", "../secret", "a\0b")
     assert [workspace.read(f"{project}/{name}") for name in names] == [None] * 4
+
+
+def test_every_one_of_very_many_reads_is_judged(agent):
+    agent.user("Go.")
+    for number in range(80):
+        agent.read("a.py", f"x = {number}\n")
+        agent.edit("a.py", f"x = {number}", f"x = {number + 1}")
+    (finding,) = findings_of(agent, "stale")
+    assert len(finding.items) == 80

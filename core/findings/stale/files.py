@@ -17,6 +17,8 @@ Event = tuple[Item, FileRead | FileEdit | FileWrite]
 
 # Clients drop these from a memory file as they load it.
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)
+# So many of a file's newest reads are followed to the end, and older ones for so many events.
+_FOLLOWED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +40,10 @@ def detect(scene: Scene) -> Iterator[Finding]:
 
 def _changes(events: Sequence[Event], disk: DiskFile | None) -> list[_Change]:
     now = split_lines(disk.text) if disk and disk.text is not None else None
-    reads = (at for at, (_, fact) in enumerate(events) if isinstance(fact, FileRead))
-    return [change for at in reads if (change := _change(events, at, disk, now))]
+    reads = [at for at, (_, fact) in enumerate(events) if isinstance(fact, FileRead)]
+    newest = reads[-_FOLLOWED:]
+    spans = (events[at : None if at in newest else at + _FOLLOWED] for at in reads)
+    return [change for span in spans if (change := _change(span, disk, now))]
 
 
 def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
@@ -55,15 +59,15 @@ def _events_by_path(items: Sequence[Item]) -> dict[str, list[Event]]:
 
 
 def _change(
-    events: Sequence[Event], at: int, disk: DiskFile | None, now: list[str] | None
+    events: Sequence[Event], disk: DiskFile | None, now: list[str] | None
 ) -> _Change | None:
-    item, read = events[at]
+    item, read = events[0]
     assert isinstance(read, FileRead)
     if now is not None and _holds(item, read, now):
         return None
     if now is None and disk and _is_joined(item):  # its text came from other files
         return None
-    expected, cause = _replay(item, read, events[at + 1 :])
+    expected, cause = _replay(item, read, events[1:])
     if disk is None:
         return _Change(item, read, cause, expected, True) if cause else None
     if now is None:
