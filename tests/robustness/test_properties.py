@@ -63,3 +63,12 @@ def test_windows_paths_mean_the_same_files(name, home, path, project):
     expected = [item.label for item, _ in read_whole(path, data, project)["items"]]
     windows = data.replace(b"/src/a.py", rb"\\src\\a.py").replace(bytes(project), rb"c:\\shop")
     assert [item.label for item, _ in read_whole(path, windows, project)["items"]] == expected
+
+
+def test_a_result_forgets_a_call_that_the_next_request_drops(home, path, project):
+    *_, before, last = records_in("api-anthropic", home, project)
+    del last["request"]["messages"][1]
+    data, cut = as_bytes([before, last]), len(as_bytes([before]))
+    state = read_in_pieces(path, data, [cut], project)
+    assert "(result of an unknown call)" in [item.label for item, _ in state["items"]]
+    assert state == read_whole(path, data, project)

@@ -83,9 +83,12 @@ class _Requests(ABC):
             if last
             else []
         )
+        before = self._traces[-1].messages if self._traces else ()
         self._traces, self._last = self._traces[:-1][-_REQUESTS_READ:] if last else [], None
         for self._last in exchanges_in([*again, *records]):
             self._traces.append(trace_of(self._last))
+        if self._traces and self._traces[-1].messages[: len(before)] != before:
+            self._assembly = Assembly(KEY)  # a result's item depends on its call, which may be gone
 
     def context(self, workspace: Workspace) -> Context:
         if self._last is None:
