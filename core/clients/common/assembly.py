@@ -1,7 +1,9 @@
 """Entries as a context. Given each version of a growing list, it makes only the new items."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from inspector.core.clients.common import damage, notes, tools
 from inspector.core.clients.common.entries import (
@@ -86,8 +88,8 @@ class Assembly:
         skipped_lines: int = 0,
     ) -> Context:
         """`opening` is the start of the session, through its first call."""
-        names = [tool.name for tool in declared]
-        fixed = [tool_item(tool, names[:at].count(tool.name)) for at, tool in enumerate(declared)]
+        namesakes = defaultdict[str, Iterator[int]](count)
+        fixed = [tool_item(tool, next(namesakes[tool.name])) for tool in declared]
         fixed += inferred
         entries = conversation.entries
         if (binds := conversation.shape in (responses, gemini)) != self._binds_thinking:
