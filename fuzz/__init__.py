@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzers. docs/limits.md says how to run them."""
