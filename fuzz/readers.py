@@ -39,7 +39,8 @@ def main():
         except InspectorError:
             return
         if cuts:
-            assert read_in_pieces(path, saved, cuts, project) == expected
+            for key, found in read_in_pieces(path, saved, cuts, project).items():
+                assert found == expected[key], f"{path}\n{found}\nis not\n{expected[key]}"
 
     fuzz(check, "-max_len=121", "-len_control=0")
 

@@ -54,7 +54,8 @@ def trace_of(exchange: Exchange) -> Trace:
 
 
 def _digest(message: Message) -> str:
-    return item_id(message.role, "\0".join(part.call_id + part.readable for part in message.parts))
+    parts = (part.call_id + part.name + part.readable for part in message.parts)
+    return item_id(message.role, "\0".join(parts))
 
 
 def meanings_of(message: Message) -> dict[int, Meaning]:
