@@ -6,7 +6,9 @@ from contextlib import suppress
 from click.testing import CliRunner
 
 from inspector.cli import cli
+from inspector.core.clients import client_for
 from inspector.core.errors import InspectorError
+from inspector.core.model import Source
 
 ODD_VALUES = (
     *(None, True, 0, -1, 0.5, 10**13, 10**30, 1e99, float("nan"), float("inf")),
@@ -82,6 +84,7 @@ def run_every_command(path, project):
     commands, fork = commands_on(path, project), path.with_name("fork")
     if (printed := answer(*commands.pop("report"))) is None:
         return
+    client_for(path).overview(Source(path))
     report = json.loads(printed)
     assert sum(report["sections"].values()) == report["total"]
     assert min(report["sections"].values()) >= 0

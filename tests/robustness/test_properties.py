@@ -11,9 +11,16 @@ from hypothesis import strategies as st
 from inspector.core import jsonl
 from tests.robustness.mutations import KINDS_OF_CHANGE, mutated, run_every_command
 from tests.robustness.reading import check_lines, read_in_pieces, read_whole
-from tests.robustness.samples import FORMATS, as_bytes, records_in
+from tests.robustness.samples import FORMATS, as_bytes, play, records_in
+from tests.writers import OpenCode
 
 FRAGMENTS = (b"\n", b"\r\n", b" ", b"{}", b'{"a": "b"}', b"{", b"x" * 9, b"\xff", codecs.BOM_UTF8)
+COLUMNS = {
+    "session": ("id", "parent_id", "directory", "title", "time_updated", "revert"),
+    "message": ("id", "time_created", "data"),
+    "part": ("id", "message_id", "data"),
+}
+CELLS = (None, 0, -1, 1e99, "", "[]", "{}", "{", b"\xff", "msg_0000001", '{"messageID": 1}')
 RANDOM = st.randoms(use_true_random=True)  # seeded; plain integers would crowd at the file's start
 
 
@@ -41,6 +48,16 @@ def test_no_mutation_crashes_a_command(records, path, project, chance):
     ]
     path.write_bytes(as_bytes(mutated(records, changes)))
     run_every_command(path, project)
+
+
+@settings(max_examples=25)
+@given(chance=RANDOM)
+def test_no_odd_cell_of_a_database_crashes_a_command(tmp_path_factory, project, chance):
+    agent = play(OpenCode(tmp_path_factory.mktemp("home"), project))
+    for table in chance.choices(list(COLUMNS), k=3):
+        change = f"UPDATE {table} SET {chance.choice(COLUMNS[table])} = ? WHERE rowid = ?"
+        agent.sql(change, chance.choice(CELLS), 1 if table == "session" else chance.randint(1, 12))
+    run_every_command(agent.path, project)
 
 
 def test_a_file_saved_another_way_reads_the_same(records, path, project):

@@ -108,7 +108,7 @@ class Database:
         columns = {
             name: value
             for (name, *_), value in zip(found.description, row, strict=True)
-            if value is not None
+            if not isinstance(value, bytes | None)
         }
         self.info: Json = {new: columns[old] for old, new in _EXPORTED.items() if old in columns}
         self.info |= {name: parse(str(columns[name])) for name in _JSON_COLUMNS if name in columns}
@@ -124,7 +124,8 @@ class Database:
         identities = self._database.execute(query, (self._session,)).fetchall()[:count]
         for identity in identities[::-1] if newest_first else identities:
             query = "SELECT id, data FROM message WHERE id = ?"
-            message = self._database.execute(query, identity).fetchone()
+            if (message := self._database.execute(query, identity).fetchone()) is None:
+                continue  # its id is null, or is not valid text
             parts = self._database.execute(
                 "SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message[:1]
             )
