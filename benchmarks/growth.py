@@ -21,7 +21,7 @@ from tests.robustness.samples import AGENTS, play
 
 COUNT, LENGTH = 100, 20_000  # steps and characters, at the smaller size
 WORST_GROWTH, NOTICEABLE, NOTICEABLE_MB, PATIENCE = 25, 0.5, 50, 10  # times; seconds; MB; seconds
-FILLERS = (" ", "\n", "a", "1", "好", "a/", "a.", "`", '"', "(", "<a>", "a | ", "never use a, ")
+FILLERS = (" ", "\n", "a", "1", "好", "a/", "a.", "`", '"', "(", "<a>", "a | ", "never ", "use a, ")
 
 
 def everywhere(filler):

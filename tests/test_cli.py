@@ -70,6 +70,7 @@ def test_session_text_never_reaches_the_terminal_as_codes(agent, arguments):
         (lambda path: path.write_bytes(bytes(range(256))), "not a session"),
         (lambda path: path.write_text('{"a": 1}\n', encoding="utf-16"), "UTF-16"),
         (lambda path: path.write_text('{\n"messages": [],\n}'), "neither valid JSON"),
+        (lambda path: path.write_text('```json\n{\n"messages": []\n}\n```'), "does not start with"),
         (lambda path: path.write_text('[{"uuid": "1"}]'), "a JSON list"),
         (os.mkfifo, "not a regular file"),
     ],
