@@ -7,8 +7,9 @@ Random letters would rarely spell a word, so most pairs of bytes choose one that
 
 import re
 import struct
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from fuzz.harness import fuzz, instrument, scratch
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count
+
+from msgspec.structs import replace
 
 from inspector.core.clients.common import damage, notes, tools
 from inspector.core.clients.common.entries import (
