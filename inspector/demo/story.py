@@ -1,14 +1,12 @@
 """What happens in the demo. Each step writes to the session or the project, then yields."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.core.clients.claude_code.writer import SessionWriter
-from inspector.core.workspace.git import run_git
 from inspector.demo import shop
+from inspector.demo.stage import Stage
 
-_SESSION = "0de30de3-0000-4000-8000-000000000001"
 _INSTRUCTION = "Never edit db/schema.sql: another team owns it."
 _SUMMARY = """\
 Summary of the work so far.
@@ -25,35 +23,13 @@ Record the rate on each order, so that invoices can show it.
 """
 
 
-class Story:
+class Story(Stage):
     def __init__(self, folder: Path) -> None:
-        self.project = folder / "fernway-shop"
-        self.session = folder / "projects/fernway-shop" / f"{_SESSION}.jsonl"
-        self.session.parent.mkdir(parents=True)
-        for name, text in shop.FILES.items():
-            (self.project / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.project / name).write_text(text, encoding="utf-8")
-        os.utime(self.project / "CLAUDE.md", (1.7e9, 1.7e9))  # written long before Biome came
-        self._head = _commit(self.project)
-        self._agent = SessionWriter(self.session, self.project.as_posix(), unlogged=2_400)
-        self._agent.user(
+        super().__init__(folder, shop.FILES)
+        self.agent.user(
             f"Checkout charges 19% VAT everywhere. Use each EU country's own rate. {_INSTRUCTION}"
         )
-        self._standing_context()
-        self._agent.preamble(shop.SYSTEM_PROMPT, shop.TOOLS)
-
-    def _standing_context(self) -> None:
-        self._agent.memory({"CLAUDE.md": shop.MEMORY})
-        if self._head:
-            self._agent.git_status("main", f"{self._head} Replace the linter")
-
-    def _read(self, name: str, *before: str) -> None:
-        self._agent.read(name, (self.project / name).read_text(encoding="utf-8"), *before)
-
-    def _edit(self, name: str, old: str, new: str, *before: str) -> None:
-        file = self.project / name
-        file.write_text(file.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
-        self._agent.edit(name, old, new, *before)
+        self.introduce()
 
     def steps(self) -> Iterator[str | None]:
         """A sentence is a caption, and gets a longer pause."""
@@ -62,24 +38,24 @@ class Story:
         yield from self._forget()
 
     def _explore(self) -> Iterator[str | None]:
-        agent = self._agent
+        agent = self.agent
         yield "This session is made up. Every key works: press ? for help."
         hits = (
             "src/cart.ts:10:const TAX = 0.19;\nsrc/cart.ts:23:  return Math.round(net * (1 + TAX));"
         )
         agent.tool("Grep", {"pattern": "TAX|0\\.19"}, hits, "I'll find where the rate is set.")
         yield None
-        self._read("src/checkout.ts")
+        self.read("src/checkout.ts")
         yield None
-        self._read("biome.json")
+        self.read("biome.json")
         yield "CLAUDE.md says ESLint, and the project has Biome. Press 2 for the findings."
         self._delegate()
         yield None
-        self._read("src/invoices.ts", "Invoices print the rate too, so they have to follow.")
+        self.read("src/invoices.ts", "Invoices print the rate too, so they have to follow.")
         yield None
-        self._read("src/cart.ts")
+        self.read("src/cart.ts")
         yield None
-        self._read("src/rates.ts")
+        self.read("src/rates.ts")
         yield None
         for name in ("src/invoice.test.ts", "src/checkout.test.ts"):
             file, text = self.project / name, shop.invoice_tests()
@@ -100,10 +76,10 @@ class Story:
         helper.read("src/refunds.ts", shop.FILES["src/refunds.ts"])
         helper.reply(answer)
         arguments = {"description": "Survey uses of the VAT rate", "prompt": task}
-        self._agent.tool("Agent", arguments, answer, toolUseResult={"agentId": "survey"})
+        self.agent.tool("Agent", arguments, answer, toolUseResult={"agentId": "survey"})
 
     def _go_wrong(self) -> Iterator[str | None]:
-        agent = self._agent
+        agent = self.agent
         agent.bash("npm install --verbose", shop.install_log(1_150), "The tests need dependencies.")
         yield "One install log takes more room than any file. Select it and press e to evict it."
         failure = "src/invoice.test.ts > Hungary: expected 12700, received 11900"
@@ -115,7 +91,7 @@ class Story:
         (self.project / "src/cart.ts").write_text(cart, encoding="utf-8")
         agent.user("Makes sense. Please check refunds too.")
         yield "A colleague just changed src/cart.ts. The model still has the old text."
-        self._read("src/refunds.ts", "Checking refunds as well.")
+        self.read("src/refunds.ts", "Checking refunds as well.")
         yield None
         agent.bash("pnpm test --reporter verbose", shop.test_log(1_500, failure), failed=True)
         yield None
@@ -123,31 +99,17 @@ class Story:
         yield "The window is nearly full. Press c to see your own compaction, before the agent's."
 
     def _forget(self) -> Iterator[str | None]:
-        agent = self._agent
+        agent = self.agent
         agent.bash("pnpm test invoices", shop.test_log(1_480))
         yield None
-        agent.compact(_SUMMARY)
-        self._standing_context()
+        self.compact(_SUMMARY)
         yield f"The agent compacted. Its summary has lost your instruction: “{_INSTRUCTION}”"
-        self._read("db/schema.sql", "The rate belongs on the order, so I'll add a column.")
+        self.read("db/schema.sql", "The rate belongs on the order, so I'll add a column.")
         yield None
         column = "  country CHAR(2) NOT NULL,\n"
-        self._edit("db/schema.sql", column, f"{column}  vat_rate NUMERIC(4, 3) NOT NULL,\n")
+        self.edit("db/schema.sql", column, f"{column}  vat_rate NUMERIC(4, 3) NOT NULL,\n")
         yield None
-        self._read("src/invoices.ts")
+        self.read("src/invoices.ts")
         yield None
         agent.reply("I added `vat_rate` to the orders table, and invoices will print it.")
         yield "So it edited db/schema.sql. Press / and ask why: type “never edit the schema”."
-
-
-def _commit(project: Path) -> str | None:
-    """The first commit's short hash, or None where there is no git."""
-    # The user's own configuration could sign the commit or run hooks.
-    alone = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    author = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com")
-    try:
-        for step in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "Replace the linter")):
-            run_git(project, *author, *step, optional=False, **alone)
-        return run_git(project, "rev-parse", "--short", "HEAD")
-    except OSError:
-        return None

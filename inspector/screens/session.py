@@ -17,7 +17,6 @@ from inspector.core.errors import InspectorError
 from inspector.core.findings.judgement import Judgement
 from inspector.core.findings.review import Review, Reviewer
 from inspector.core.history.chronicle import Chronicle
-from inspector.core.history.past import Past
 from inspector.core.model import Section, Source
 from inspector.core.monitor import Monitor, Trouble, Update
 from inspector.core.session import Session, Snapshot
@@ -26,10 +25,10 @@ from inspector.core.text import plural
 from inspector.display import SECTION_NAMES
 from inspector.keys import named
 from inspector.preferences import Preferences
-from inspector.screens.planning import OpenSession, PlanningScreen
+from inspector.screens.planning import OpenSession
+from inspector.screens.travelling import TravellingScreen
 from inspector.view import View
 from inspector.widgets.budget_bar import BudgetBar, SectionChosen
-from inspector.widgets.call_chart import CallChosen
 from inspector.widgets.context_pane import ContextPane
 from inspector.widgets.findings_pane import FindingsPane
 from inspector.widgets.headline import Headline
@@ -56,7 +55,9 @@ class Updated(Message):
     update: Update
 
 
-class SessionScreen(PlanningScreen):
+class SessionScreen(TravellingScreen):
+    language: str | None = None  # of explanations; None: that of the locale
+
     AUTO_FOCUS = "ItemList"
     BINDINGS: ClassVar[list[BindingType]] = named(
         Binding(
@@ -87,11 +88,20 @@ class SessionScreen(PlanningScreen):
             tooltip="Go on one call",
             id="later",
         ),
+        Binding("R", "replay", "replay", show=False, tooltip="Replay the session, or pause"),
+        Binding("plus,equals_sign", "speed(1)", "faster", tooltip="Replay faster", id="faster"),
+        Binding("minus", "speed(-1)", "slower", tooltip="Replay slower", id="slower"),
         Binding(
             "d", "dismiss_finding", "dismiss", tooltip="Dismiss this finding, or show it again"
         ),
         Binding("J", "judge", "judge", tooltip="Have the --judge command rule on contradictions"),
         Binding("n", "successor", "new session", tooltip="Open the new session, as after /clear"),
+        Binding(
+            "question_mark",
+            "explain",
+            "help",
+            tooltip="Explain this section or finding; again for the keys",
+        ),
         Binding(
             "escape",
             "back",
@@ -108,15 +118,10 @@ class SessionScreen(PlanningScreen):
         subagent: str | None = None,
         at: int | None = None,
     ) -> None:
-        super().__init__(session, preferences)
+        super().__init__(session, preferences, at)
         self.view = self.present = View(session.snapshot(rough=True), plan=self.plan)
         self._is_subagent = subagent is not None
         self._successor: Source | None = None
-        self._chronicle: Chronicle | None = None
-        self._at = at  # the call that the user has gone to, which may not be on screen yet
-        self._wanted_item: str | None = None
-        self._past, self._travelling = Past(session), asyncio.Lock()
-        self._past_reviewer = Reviewer(preferences.settings)
         self._judgement = Judgement(preferences.judge) if preferences.judge else None
         self._has_closed = threading.Event()
         reviewer = Reviewer(preferences.settings, self._judgement)
@@ -162,7 +167,7 @@ class SessionScreen(PlanningScreen):
         if isinstance(pane, ContextPane | FindingsPane | RequestPane):
             pane.show(view)
         elif pane is self.timeline:
-            self.timeline.show(self._chronicle, self.present, self._at)
+            self.timeline.show(self.chronicle, self.present, self._at)
         for widget in (self.headline, self.bar, self.tabs, self.plan_line):
             widget.refresh()
 
@@ -176,9 +181,9 @@ class SessionScreen(PlanningScreen):
             case Review() as review if review != self.present.review:
                 self.show_present(replace(self.present, review=review))
             case Chronicle() as chronicle:
-                self._chronicle = self.headline.chronicle = chronicle
+                self.chronicle = self.headline.chronicle = chronicle
                 if self._at or self.tabs.active == "timeline":
-                    self._go_to(self._at, self._wanted_item)
+                    self._catch_up()
             case Trouble(message):
                 self.headline.trouble = message
                 if message:
@@ -198,6 +203,7 @@ class SessionScreen(PlanningScreen):
             "filter": tab == "context",
             "mode": tab == "request",
             "draft": tab == "request" and not self.view.at,
+            "speed": self.is_replaying,
             "successor": self._successor is not None,
         }.get(action, True)
 
@@ -215,39 +221,18 @@ class SessionScreen(PlanningScreen):
     async def on_tab_line_chosen(self, event: TabLine.Chosen) -> None:
         await self.action_tab(event.tab)
 
-    def action_step(self, calls: int) -> None:
-        """The present is one step after the last call."""
-        if count := len(self._chronicle.steps) if self._chronicle else 0:
-            number = max(1, (self._at or count + 1) + calls)
-            self._go_to(number if number <= count else None)
+    def action_explain(self) -> None:
+        from inspector.screens.explanation import ExplanationScreen
 
-    def on_call_chosen(self, event: CallChosen) -> None:
-        self._go_to(event.number, event.item)
-
-    def _go_to(self, number: int | None, item: str | None = None) -> None:
-        self._at, self._wanted_item = number, item
-        self._show(self.view if number else self.present)
-        self._travel()
-
-    @work(group="past")
-    async def _travel(self) -> None:
-        """Keys come faster than calls are read, so each turn reads whichever is wanted by then."""
-        async with self._travelling:
-            if self._at and self._chronicle and self._at != self.view.at:
-                try:
-                    view = await asyncio.to_thread(self._view_at, self._chronicle, self._at)
-                except InspectorError as error:
-                    self.warn(str(error))
-                    self._at = None
-                self._show(view if self._at else self.present)
-            if (item := self._wanted_item) and self._at == self.view.at:
-                self._wanted_item = None
-                await self._select(item)
-            self.refresh_bindings()
-
-    def _view_at(self, chronicle: Chronicle, number: int) -> View:
-        snapshot = self._past.snapshot(chronicle, number)
-        return View(snapshot, self._past_reviewer.review(snapshot, None), at=number)
+        items, row = self.context.items, self.findings.row
+        if self.tabs.active == "findings" and row:
+            self.app.push_screen(ExplanationScreen(self.view, None, row.finding, self.language))
+        elif self.tabs.active == "context" and items.place is not None:
+            item = items.item_at(items.place)
+            finding = next(iter(self.view.findings_by_item.get(item.id, ())), None)
+            self.app.push_screen(ExplanationScreen(self.view, item.section, finding, self.language))
+        else:
+            self.app.call_later(self.app.run_action, "help")
 
     def action_dismiss_finding(self) -> None:
         if row := self.findings.row:
@@ -318,7 +303,7 @@ class SessionScreen(PlanningScreen):
             await self.action_tab(self.tabs.active)
         elif self.context.items.section:
             await self._filter(None)
-        elif self._at:
-            self._go_to(None)
+        elif self._at or self.is_replaying:
+            self.go_to(None)
         elif self._is_subagent:
             self.app.pop_screen()

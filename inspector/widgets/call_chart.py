@@ -23,7 +23,7 @@ from inspector.widgets.lines import strip_of
 Mark = tuple[int, str, str]  # its rank, its sign and its colour
 Cell = tuple[Section, Section | None, int]  # below, above, and the eighths of the first
 
-_RISING = " ▁▂▃▄▅▆▇█"
+RISING = " ▁▂▃▄▅▆▇█"
 _MARGIN = 6
 _WIDEST_COLUMN = 6
 
@@ -102,7 +102,7 @@ class CallChart(Widget):
             return Segment(SECTION_LETTERS[section] if section else " ", Style(reverse=is_chosen))
         empty = palette.faint if is_chosen else palette.background
         ink, paper = (palette.sections[section] if section else empty for section in (low, high))
-        return Segment(" " if low == high else _RISING[eighths], Style(color=ink, bgcolor=paper))
+        return Segment(" " if low == high else RISING[eighths], Style(color=ink, bgcolor=paper))
 
     def _mark_line(self, palette: Palette) -> Text:
         line, before = Text(), None

@@ -21,6 +21,7 @@ class Headline(Widget):
         self.chronicle: Chronicle | None = None
         self.trouble: str | None = None
         self.is_cleared = False
+        self.speed: float | None = None  # of a replay, in calls a second
         self._names = [f"subagent: {subagent}"] if subagent else [client_name]
 
     def render_line(self, y: int) -> Strip:
@@ -31,6 +32,8 @@ class Headline(Widget):
         palette, context = palette_of(self), self.view.snapshot.context
         if self.trouble:
             status = Text("○ not readable", palette.danger)
+        elif self.speed:
+            status = Text(f"▶ {self.speed:g}/s, R pauses", palette.accent)
         elif self.view.at:
             status = Text("◷ past, Esc returns", palette.warning)
         elif self.is_cleared:

@@ -13,6 +13,8 @@ from inspector.core.tokens.counter import count_tokens
 from inspector.core.tokens.families import family_of
 from inspector.core.wire.anthropic import as_blocks, block_text, text_block
 
+_CACHE_LIFE = timedelta(minutes=5)
+
 
 class SessionWriter:
     """Each method appends rows. Usage follows a simple model of what the rows would cost."""
@@ -32,7 +34,7 @@ class SessionWriter:
         self.leaf: str | None = None
         self.tokens = self._fixed = unlogged
         self._count = count
-        self._cached = self._rows = 0
+        self._cached = self._rows = self.calls = 0
 
     def record(self, record: Json) -> None:
         with self.path.open("a", encoding="utf-8", newline="\n") as file:
@@ -104,6 +106,7 @@ class SessionWriter:
             "output_tokens": self.size(blocks),
         }
         message = {"id": f"msg_{self._rows}", "role": "assistant", "model": self.model}
+        self.calls += 1
         self._cached, self.tokens = self.tokens - 3, self.tokens + usage["output_tokens"]
         return [
             self.row("assistant", message=message | {"content": [block], "usage": usage})
@@ -144,6 +147,14 @@ class SessionWriter:
     def edit(self, name: str, old: str, new: str, *before: str | Json) -> str:
         arguments = {"file_path": f"{self.folder}/{name}", "old_string": old, "new_string": new}
         return self.tool("Edit", arguments, f"Updated {name}.", *before)
+
+    def pause(self, span: timedelta) -> None:
+        self.time += span
+        self._cached *= span <= _CACHE_LIFE
+
+    def rewind(self, leaf: str | None, tokens: int) -> None:
+        """To where `leaf` and `tokens` once stood. What came since stays in the file."""
+        self.leaf, self.tokens, self._cached = leaf, tokens, min(self._cached, tokens)
 
     def compact(
         self, summary: str, trigger: str = "auto", preserved: list[str] | None = None

@@ -1,0 +1,1 @@
+"""The course: lessons that run in the real app, and a sandbox."""
