@@ -1,4 +1,4 @@
-"""A model's list prices as four flat rates, since asking for each call's price is too slow."""
+"""A model's list prices as flat rates, since asking for each call's price is too slow."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -16,15 +16,17 @@ class Rates:
 
     plain: float = 0.0  # input, with no cache
     fresh: float = 0.0  # input that is written to the cache
+    fresh_for_an_hour: float = 0.0
     cached: float = 0.0
     output: float = 0.0
 
 
 @cache
-def rates_of(model: str, day: date | None = None, is_long_lived: bool = False) -> Rates | None:
+def rates_of(model: str, day: date | None = None) -> Rates | None:
     usages = (
         Usage(_N),
-        Usage(_N, cache_write=_N, cache_write_1h=_N * is_long_lived),
+        Usage(_N, cache_write=_N),
+        Usage(_N, cache_write=_N, cache_write_1h=_N),
         Usage(_N, cache_read=_N),
         Usage(0, _N),
     )

@@ -6,10 +6,10 @@ from inspector.core.simulation.workload import Curves, Round, Workload
 
 def simulate(workload: Workload, strategy: str = "none", threshold: int = 0) -> Curves:
     """The strategy acts before each call that would be sent more than `threshold` tokens."""
-    pile, act = Pile(workload.fixed), STRATEGIES[strategy]
+    pile, act = Pile(), STRATEGIES[strategy]
     tokens, dollars, spent, compactions, discarded = list[int](), list[float](), 0.0, 0, 0
-    for round_ in workload.rounds:
-        pile.add(round_.said, round_.result)
+    for round_ in workload:
+        pile.add(round_.fixed, round_.said, round_.result)
         size, unchanged = pile.total, pile.unchanged if tokens else pile.total
         pile.unchanged, pile.written = unchanged, 0
         if size > threshold:

@@ -9,7 +9,11 @@ from inspector.core.history.timeline import Point, Timeline
 from inspector.core.model import Section
 from inspector.core.simulation.rates import Rates, rates_of
 
-FIXED = (Section.UNLOGGED, Section.SYSTEM, Section.TOOLS, Section.MEMORY, Section.ENVIRONMENT)
+_STANDING = (Section.SYSTEM, Section.TOOLS, Section.MEMORY)
+_OPENING = (Section.UNLOGGED, Section.ENVIRONMENT)
+_RESULTS = (Section.RETRIEVED, Section.TOOL_RESULTS)
+
+FIXED = (*_STANDING, *_OPENING)
 MODEL = "claude-opus-4-6"
 BASE, PER_TOOL, PER_REPLY = 8_000, 600, 300  # tokens
 
@@ -18,6 +22,7 @@ _UNEVEN = (0.5, 1.0, 0.25, 2.5, 0.75, 0.25, 1.5, 1.25)  # real results vary; the
 
 @dataclass(frozen=True, slots=True)
 class Round:
+    fixed: int  # the overhead
     said: int  # prompts, replies and tool calls; below zero if the context shrank
     result: int
     output: int  # of the call that follows
@@ -25,16 +30,7 @@ class Round:
     hit: float = 1.0  # how much of the unchanged start that call found in the cache
 
 
-@dataclass(frozen=True, slots=True)
-class Workload:
-    fixed: int
-    rounds: tuple[Round, ...]
-
-    def without_cache(self) -> "Workload":
-        def plain(round_: Round) -> Round:
-            return replace(round_, hit=0, rates=replace(round_.rates, fresh=round_.rates.plain))
-
-        return replace(self, rounds=tuple(map(plain, self.rounds)))
+Workload = tuple[Round, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +44,12 @@ class Curves:
         return next((n for n, tokens in enumerate(self.tokens, 1) if tokens > window), None)
 
 
-def made_up(calls: int, tools: int, result: int) -> Workload:
-    rates = rates_of(MODEL) or Rates()
+def made_up(calls: int, tools: int, result: int, has_cache: bool = True) -> Workload:
+    rates, fixed = rates_of(MODEL) or Rates(), BASE + tools * PER_TOOL
+    rates = rates if has_cache else replace(rates, fresh=rates.plain)
     sizes = (round(result * share) for share in islice(cycle(_UNEVEN), calls - 1))
-    first = Round(PER_REPLY, 0, PER_REPLY, rates, hit=0)
-    rest = (Round(PER_REPLY, size, PER_REPLY, rates) for size in sizes)
-    return Workload(BASE + tools * PER_TOOL, (first, *rest))
+    rest = (Round(fixed, PER_REPLY, size, PER_REPLY, rates, has_cache) for size in sizes)
+    return (Round(fixed, PER_REPLY, 0, PER_REPLY, rates, hit=0), *rest)
 
 
 def recorded(timeline: Timeline) -> tuple[Workload, Curves]:
@@ -61,34 +57,40 @@ def recorded(timeline: Timeline) -> tuple[Workload, Curves]:
     points = [point for point in timeline.points if point.step.call.usage.input]
     if not points:
         raise InspectorError("The session has no call with a count of tokens.")
-    fixed = sum(points[0].sections.get(section, 0) for section in FIXED)
-    rounds, compactions, discarded = list[Round](), 0, 0
+    rounds, compactions, discarded, opening = list[Round](), 0, 0, points[0]
     for before, point in zip([None, *points], points, strict=False):
         usage = point.step.call.usage
         eras = timeline.chronicle.eras[before.step.era : point.step.era] if before else ()
+        opening = point if eras else opening
+        # What is unlogged, or a reminder, comes and goes with its round unless it came first.
+        fixed = _held(point, _STANDING) + min(_held(p, _OPENING) for p in (opening, point))
         if before and any(era.end and era.end.cause is Cause.COMPACTION for era in eras):
             said, result, hit = before.step.call.usage.output, 0, 1.0
             compactions += 1
             discarded += max(0, before.tokens - point.tokens)
         else:
-            grown = point.tokens - (before.tokens if before else fixed)
-            result = max(0, min(grown, _results(point) - (_results(before) if before else 0)))
-            said, hit = (
-                grown - result,
-                usage.cache_read / min(usage.input, (before or point).tokens),
-            )
-        rounds.append(Round(said, result, usage.output, _rates(point), hit))
+            grown = point.tokens - fixed - (before.tokens - rounds[-1].fixed if before else 0)
+            fetched = _held(point, _RESULTS) - (_held(before, _RESULTS) if before else 0)
+            result = max(0, min(grown, fetched))
+            said, hit = grown - result, usage.cache_read / min(usage.input, (before or point).tokens)
+        rounds.append(Round(fixed, said, result, usage.output, _rates(point), hit))
     dollars = accumulate(point.step.dollars or 0.0 for point in points)
     curves = Curves(tuple(p.tokens for p in points), tuple(dollars), compactions, discarded)
-    return Workload(fixed, tuple(rounds)), curves
+    return tuple(rounds), curves
 
 
-def _results(point: Point) -> int:
-    return sum(point.sections.get(s, 0) for s in (Section.RETRIEVED, Section.TOOL_RESULTS))
+def _held(point: Point, sections: tuple[Section, ...]) -> int:
+    return sum(point.sections.get(section, 0) for section in sections)
 
 
 def _rates(point: Point) -> Rates:
+    """With what this call paid, on average, for a token that was not in the cache."""
     call = point.step.call
     day, usage = call.time.date() if call.time else None, call.usage
-    rates = rates_of(call.model, day, usage.cache_write_1h > 0) or Rates()
-    return rates if usage.cache_write else replace(rates, fresh=rates.plain)
+    rates, fresh = rates_of(call.model, day) or Rates(), usage.input - usage.cache_read
+    paid = (
+        (fresh - usage.cache_write) * rates.plain
+        + (usage.cache_write - usage.cache_write_1h) * rates.fresh
+        + usage.cache_write_1h * rates.fresh_for_an_hour
+    )
+    return replace(rates, fresh=paid / fresh) if fresh > 0 else rates

@@ -138,14 +138,19 @@ def install_log(lines: int) -> str:
 
 
 def test_log(passed: int, failure: str = "") -> str:
+    """As Vitest prints it. `failure` is a test's name, a colon and its message."""
     chance = random.Random(passed)
     lines = [
         f" ✓ src/{chance.choice(_NOUNS)}.test.ts > can {chance.choice(_VERBS)} case {number} "
         f"{chance.randrange(1, 40)}ms"
         for number in range(passed)
     ]
-    ending = f" FAIL {failure}\n Tests 1 failed | " if failure else " Tests "
-    return "\n".join([*lines, "", f"{ending}{passed} passed"])
+    if not failure:
+        return "\n".join([*lines, "", f"      Tests  {passed} passed"])
+    name, _, message = failure.partition(": ")
+    lines.insert(passed // 2, f" × {name} 7ms")
+    report = ["⎯⎯⎯⎯ Failed Tests 1 ⎯⎯⎯⎯", f" FAIL  {name}", f"AssertionError: {message}"]
+    return "\n".join([*lines, "", *report, f"      Tests  1 failed | {passed} passed"])
 
 
 def invoice_tests() -> str:

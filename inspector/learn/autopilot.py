@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 GROUP = "autopilot"  # of the worker that runs it
 
-_MOST_PRESSES = 60
+_MOST_ROWS, _MOST_REPEATS = 500, 20
+_WIDE = 300  # cells, so that no row is cut short
 _GLANCE = 0.02  # seconds
 
 
@@ -53,28 +54,33 @@ class Autopilot:
             raise InspectorError(f"the screen has nothing for {{{tutor.missing_figures[0]}}}")
 
     async def _make(self, move: Move, place: int) -> None:
-        for count in range(_MOST_PRESSES):
-            is_over = self._tutor.place > place or self._app.tutor is not self._tutor
-            if is_over or (move.row and move.row in self._row()):
-                return
-            if count and not (move.row or move.is_repeated):
+        def is_over() -> bool:
+            return self._tutor.place > place or self._app.tutor is not self._tutor
+
+        if move.row:
+            await self._wait(lambda: is_over() or self._rows_with(move), f"no row has “{move.row}”")
+        for _ in range(_MOST_ROWS if move.row else _MOST_REPEATS if move.is_repeated else 1):
+            if is_over() or self._cursor() in self._rows_with(move):
                 return
             before = self._cursor()
             await self._press(move.key)
-            if move.row and self._cursor() == before and move.row not in self._row():
-                raise InspectorError(f"{move.key} does not lead to a row with “{move.row}”")
+            if move.row and self._cursor() == before:
+                raise InspectorError(f"{move.key} does not lead to the row with “{move.row}”")
 
-    def _cursor(self) -> tuple[int, str]:
-        return getattr(self._app.focused, "cursor", 0), self._row()
-
-    def _row(self) -> str:
+    def _cursor(self) -> int | None:
         rows = self._app.focused
-        if not (isinstance(rows, RowList) and rows.count):
-            return ""
-        return " ".join(rows.row_text(rows.cursor, 300).plain.split())
+        return rows.cursor if isinstance(rows, RowList) else None
+
+    def _rows_with(self, move: Move) -> list[int]:
+        rows = self._app.focused
+        if not (move.row and isinstance(rows, RowList)):
+            return []
+        texts = (" ".join(rows.row_text(row, _WIDE).plain.split()) for row in range(rows.count))
+        return [row for row, text in enumerate(texts) if move.row in text]
 
     async def _press(self, key: str) -> None:
-        await asyncio.sleep(0 if isinstance(self._app.focused, Input) else self._pace)
+        is_brisk = key in ("up", "down") or isinstance(self._app.focused, Input)
+        await asyncio.sleep(0 if is_brisk else self._pace)
         await Pilot(self._app).press(key)
         await self._wait(self._is_idle, f"the app stayed busy after {key}")
         self._app.look()
@@ -83,7 +89,7 @@ class Autopilot:
         lasting = (GROUP, "replay")
         return all(worker.is_finished or worker.group in lasting for worker in self._app.workers)
 
-    async def _wait(self, condition: Callable[[], bool], failure: str) -> None:
+    async def _wait(self, condition: Callable[[], object], failure: str) -> None:
         try:
             async with asyncio.timeout(self._patience):
                 while not condition():

@@ -41,7 +41,7 @@ class _Scene:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.screen.view.snapshot
+        return self.screen.present.snapshot
 
     @property
     def total(self) -> int:
@@ -76,7 +76,7 @@ class _Scene:
     @property
     def item(self) -> Item:
         """Of those with such a label, the one that the plan last changed, or else the largest."""
-        sizes, changed = self.snapshot.size_by_id, list(self.screen.view.plan.stubs)
+        sizes, changed = self.snapshot.size_by_id, list(self.screen.present.plan.stubs)
         return _there(
             max(
                 (item for item in self.snapshot.context.items if self.argument in item.label),
@@ -96,7 +96,7 @@ class _Scene:
 
     @property
     def outcome(self) -> Outcome:
-        return _there(self.screen.view.outcome)
+        return _there(self.screen.present.outcome)
 
     @property
     def losses(self) -> Losses:
@@ -134,7 +134,7 @@ _FIGURES: dict[str, Callable[[_Scene], str]] = {
     "reserve": lambda s: _number(s.room[1]),
     "fixed": lambda s: _number(s.fixed),
     "fixed_share": lambda s: _share(s.fixed, s.total),
-    "signal": lambda s: _share(_there(s.screen.view.review.signal), 1),
+    "signal": lambda s: _share(_there(s.screen.present.review.signal), 1),
     "calls": lambda s: _number(len(s.usages)),
     "calls_in_context": lambda s: _number(len(s.snapshot.context.calls)),
     "calls_left": lambda s: _number(calls_until_compaction(s.snapshot.context, s.total)),

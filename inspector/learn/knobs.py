@@ -57,7 +57,7 @@ class KnobBoard(Prose, can_focus=True):
         palette, knob, is_chosen = palette_of(self), self.knobs[place], place == self.cursor
         value = say("as_recorded", self.language) if knob.is_locked else knob.show(knob.value)
         shown = Text(value)
-        room = min(max(shown.cell_len, 7), width - _NAME_WIDTH - 7)
+        room = min(max(shown.cell_len, 11), width - _NAME_WIDTH - 7)
 
         def arrow(sign: str, step: int) -> Text:
             is_open = knob.value != knob.values[-1 if step > 0 else 0] and not knob.is_locked

@@ -18,12 +18,11 @@ from pydantic import (
 
 from inspector.core.errors import InspectorError
 from inspector.core.settings import settings_path
-from inspector.demo import shop
 from inspector.display import clean_line
 from inspector.learn import figures
 from inspector.learn.goals import GOALS, Wanted
 from inspector.learn.markup import Sort, moves_in, pieces_of
-from inspector.learn.scene import DryRun, Event, FileName
+from inspector.learn.scene import FILES, DryRun, Event, FileName
 from inspector.learn.schema import Table, nearest
 from inspector.learn.wording import LANGUAGES
 
@@ -134,7 +133,7 @@ class Lesson(Table):
     @field_validator("files")
     @classmethod
     def _fit_together(cls, files: dict[str, str]) -> dict[str, str]:
-        names = {*files, *shop.FILES}
+        names = {*files, *FILES}
         for name in sorted(names):
             if any(other.startswith(f"{name}/") for other in names):
                 raise ValueError(f"{name} is both a file and a folder")

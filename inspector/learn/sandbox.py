@@ -31,7 +31,7 @@ from inspector.widgets.lines import as_many_as_fit, label
 
 _WINDOWS = (32_000, 64_000, 128_000, 200_000, 400_000, 1_000_000)
 _RESULTS = (100, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000)
-_MADE_UP = ("calls", "tools", "result")
+_MADE_UP = ("calls", "tools", "result", "cache")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +139,7 @@ class SandboxScreen(Screen[None]):
     def _draw(self) -> None:
         values = {name: knob.value for name, knob in self.knobs.items()}
         own, window, palette = values["session"], values["window"], palette_of(self)
-        for name in (*_MADE_UP, "cache"):
+        for name in _MADE_UP:
             self.knobs[name].is_locked = own is not None
         self.board.refresh()
         found = self._recordings.get(own, self._say("reading")) if own else None
@@ -150,7 +150,6 @@ class SandboxScreen(Screen[None]):
                 chart.show("", (), ())
             return
         workload = found.workload if found else made_up(*map(values.__getitem__, _MADE_UP))
-        workload = workload if found or values["cache"] else workload.without_cache()
         baseline = found.curves if found else simulate(workload)
         managed = simulate(workload, values["strategy"], window * values["threshold"] // 100)
         self.tokens.show(self._say("tokens_chart"), baseline.tokens, managed.tokens, window)

@@ -12,6 +12,9 @@ from inspector.demo import shop
 from inspector.demo.stage import Stage
 from inspector.learn.schema import Table
 
+# The demo's project, without the flaw that the demo plants in it.
+FILES = {**shop.FILES, "CLAUDE.md": shop.MEMORY.replace("ESLint", "Biome")}
+
 _PLAIN_PATH = re.compile(r"(?:(?!\.git|\.+(?:/|$))[\w.-]{1,80}(?:/(?!$)|$)){1,8}", re.I | re.A)
 # Each sort of event, with the keys that it may have beside its own.
 _SORTS = {
@@ -82,7 +85,7 @@ class DryRun:
     """Finds the events that could not be played, without touching the disk."""
 
     def __init__(self, files: Mapping[str, str]) -> None:
-        self._files, self._prompts = {**shop.FILES, **files}, 0
+        self._files, self._prompts = {**FILES, **files}, 0
 
     def take(self, event: Event) -> None:
         """Raises ValueError."""
@@ -103,7 +106,7 @@ class DryRun:
 
 class Performance(Stage):
     def __init__(self, folder: Path, files: Mapping[str, str]) -> None:
-        super().__init__(folder, {**shop.FILES, **files})
+        super().__init__(folder, {**FILES, **files})
         self.written_at = self.agent.time
         self._before_prompts: list[tuple[str | None, int]] = []
 

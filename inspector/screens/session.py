@@ -154,6 +154,8 @@ class SessionScreen(TravellingScreen):
         self._show(self.view if self.view.at else present)
 
     def _show(self, view: View) -> None:
+        if view.outcome is not self.view.outcome:  # the plan's line may take the cursor's row
+            self.call_after_refresh(self.context.items.reveal_cursor)
         self.view = self.bar.view = self.headline.view = view
         self.bar.chosen = self.context.items.section
         self.legend.show(view, self.bar.chosen)
