@@ -10,7 +10,6 @@ from html import unescape
 from pathlib import Path
 
 from rich.cells import cell_len
-from screenshots import FULL, SMALL, to_png
 from textual.pilot import Pilot
 
 from inspector.learn.app import Course, CourseApp
@@ -18,6 +17,7 @@ from inspector.learn.autopilot import Autopilot
 from inspector.learn.lesson import the_course
 from inspector.learn.progress import Progress
 from inspector.learn.scratch import scratch_home
+from screenshots import FULL, SMALL, to_png
 
 MEDIUM = 110, 32
 # Each has its language, its size, its row of the menu, and the step that it shows.
@@ -53,7 +53,9 @@ async def save(pilot: Pilot[None], path: Path) -> None:
 
 
 async def shoot(path: Path, scratch: Path, language: str, size: tuple, row: int, step: int) -> None:
-    app = CourseApp(Course(the_course(), Progress(scratch / "none"), language, row, pace=0.01), scratch)
+    app = CourseApp(
+        Course(the_course(), Progress(scratch / "none"), language, row, pace=0.01), scratch
+    )
     async with app.run_test(size=size) as pilot:
         while step and not app.tutor:
             await pilot.pause(0.05)

@@ -72,7 +72,10 @@ def recorded(timeline: Timeline) -> tuple[Workload, Curves]:
             grown = point.tokens - fixed - (before.tokens - rounds[-1].fixed if before else 0)
             fetched = _held(point, _RESULTS) - (_held(before, _RESULTS) if before else 0)
             result = max(0, min(grown, fetched))
-            said, hit = grown - result, usage.cache_read / min(usage.input, (before or point).tokens)
+            said, hit = (
+                grown - result,
+                usage.cache_read / min(usage.input, (before or point).tokens),
+            )
         rounds.append(Round(fixed, said, result, usage.output, _rates(point), hit))
     dollars = accumulate(point.step.dollars or 0.0 for point in points)
     curves = Curves(tuple(p.tokens for p in points), tuple(dollars), compactions, discarded)
