@@ -181,3 +181,11 @@ def test_an_api_log_tells_dropped_messages_from_another_conversation(tmp_path):
     )
     causes = [era.end.cause for era in chronicle_of(path).eras[:-1]]
     assert causes == ["other conversation", "other conversation", "compaction"]
+
+
+def test_an_index_that_is_read_in_slices_has_what_was_appended_meanwhile(agent):
+    workday(agent)
+    index = Index(session_of(agent).transcript)
+    assert index.advance(0) is None
+    agent.reply("Meanwhile.")
+    assert len(index.whole().steps) == agent.calls

@@ -109,7 +109,7 @@ class Index:
         """Read on for about this long. None until the end of the session is reached."""
         if self._generation != self._transcript.generation:
             self._start()
-        deadline = time.monotonic() + seconds
+        deadline, is_resumed = time.monotonic() + seconds, self._reading is not None
         reading, self._reading = self._reading or self._events.more(), None
         for events in reading:
             for event in events:
@@ -117,6 +117,8 @@ class Index:
             if time.monotonic() > deadline:
                 self._reading = reading
                 return None
+        if is_resumed:  # that reading ended where the file did when it began
+            return self.advance(seconds)
         eras = (*self._eras, self._era(None))
         steps, queued = tuple(self._steps), tuple(self._queued)
         chronicle = Chronicle(steps, eras, queued, self._events.subagents, self._events.texts)
