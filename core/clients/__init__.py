@@ -10,7 +10,7 @@ from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError
 
 # In the order in which they are asked; the most general is last.
-PACKAGES = ("claude_code", "codex", "pi", "gemini_cli", "opencode", "api_log")
+PACKAGES = ("native", "claude_code", "codex", "pi", "gemini_cli", "opencode", "api_log")
 
 
 def clients() -> Iterator[Client]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO, Protocol, runtime_checkable
 
 from inspector.core.clients.common.sample import Sample
 from inspector.core.clients.events import Events, Moment
@@ -66,6 +66,24 @@ class Editor(Protocol):
         """Raises SessionGrew if the session has gone on, and InspectorError if it was rewritten."""
 
     def resumption(self, fork: Path, project: Path | None) -> Resumption: ...
+
+
+@runtime_checkable
+class LiveEditor(Editor, Protocol):
+    """For a log whose agent reads it again before each request.
+
+    Both ways of writing raise SessionGrew if anything but turns has been added meanwhile.
+    """
+
+    def append(
+        self, plan: Plan, usage: Mapping[str, Usage], growth: int, is_automatic: bool = False
+    ) -> None:
+        """Make the log read as `edited(plan, usage)`, which is `growth` tokens larger."""
+
+    def last_edit(self) -> str | None:
+        """What `undo` would take back, in words."""
+
+    def undo(self) -> None: ...
 
 
 class Conversation(Protocol):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.core.clients.base import Step
+from inspector.core.clients.common.forking import make_private
 from inspector.core.editing.draft import draft_of
 from inspector.core.editing.outcome import Outcome
 from inspector.core.errors import InspectorError
@@ -38,7 +39,7 @@ def write_fork(outcome: Outcome, project: Path | None = None, output: Path | Non
         raise InspectorError("The plan would part a tool call from its result.")
     try:
         if output is None:
-            _make_private(path.parent)
+            make_private(path.parent)
         with draft_of(path) as (out, draft):
             editor.write_fork(outcome.plan, outcome.usage, outcome.after.budget.total, path, out)
             out.flush()
@@ -52,13 +53,6 @@ def write_fork(outcome: Outcome, project: Path | None = None, output: Path | Non
         raise InspectorError(f"Cannot write {path}: {error.strerror}.") from None
     resumption = editor.resumption(path, project)
     return Fork(path, resumption.identity, resumption.steps, resumption.folder)
-
-
-def _make_private(folder: Path) -> None:
-    """`mkdir` would give the mode to the last folder only."""
-    if not folder.is_dir():
-        _make_private(folder.parent)
-        folder.mkdir(mode=0o700, exist_ok=True)
 
 
 def _unpaired(context: Context) -> set[str | None]:

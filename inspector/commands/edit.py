@@ -1,7 +1,8 @@
-"""The commands that write a fork."""
+"""The commands that write a fork, or edit a ContextLog while its agent runs."""
 
 from __future__ import annotations
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,7 +44,7 @@ def _fork_options(command: Command) -> Command:
     output = click.option(
         "--output",
         type=click.Path(path_type=Path),
-        help="Write the fork here, and not among the agent's sessions.",
+        help="Write a fork here: not among the agent's sessions, nor into a ContextLog.",
     )
     return session_options(dry_run(output(json_option(command))))
 
@@ -59,7 +60,10 @@ def _operation_options(command: Command) -> Command:
 @click.argument("items", nargs=-1, required=True, metavar="ITEM...")
 @_fork_options
 def evict(session: str, items: tuple[str, ...], **options: Any) -> None:
-    """Write a fork with stubs in place of these items. `report` shows their ids."""
+    """Put stubs in place of these items. `report` shows their ids.
+
+    It writes a fork. A ContextLog takes the edit itself, and its agent's next request obeys.
+    """
     from inspector.core.editing.plan import Operation
 
     opened, bench, plan = _begin(session, options)
@@ -96,7 +100,7 @@ def edit(
     restore: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Write a fork with any of these changes. Each option can be given several times."""
+    """Make any of these changes, in a fork or a ContextLog. Each option can be repeated."""
     from inspector.core.editing import clearing, operations
     from inspector.core.editing.plan import Operation
     from inspector.core.trace.why import why
@@ -166,7 +170,7 @@ def compact(
     focus: bool,
     **options: Any,
 ) -> None:
-    """Write a smaller fork. By default it halves what can be changed."""
+    """Write a smaller fork, or shrink a ContextLog. By default it halves what can be changed."""
     from inspector.core.editing import anchors, compaction, strategies, summary
     from inspector.display import clean
 
@@ -185,6 +189,22 @@ def compact(
     if is_edited:
         plan = _edited(plan)
     _apply(opened, bench, plan, size, **options)
+
+
+@click.command()
+@click.argument("session", required=False)
+@json_option
+def undo(session: str | None, as_json: bool) -> None:
+    """Take back the last edit of a ContextLog."""
+    from inspector.core.editing import applying
+
+    if session == "-":
+        raise InspectorError("Standard input is only a copy; name the log by its path or id.")
+    done = applying.undo(open_session(session, None, None))
+    if as_json:
+        print_json({"before": done.before, "after": done.after, "undone": done.what})
+    else:
+        print_lines([f"Undid {done.what}: {done.before:,} → {done.after:,} tokens."])
 
 
 def _by_model(plan: Plan, bench: Workbench, command: str, cap: int, timeout: int | None) -> Plan:
@@ -223,6 +243,7 @@ def _begin(
     name: str | None, options: dict[str, Any], is_forked: bool = True
 ) -> tuple[Session, Workbench, Plan]:
     from inspector.core import store
+    from inspector.core.editing.applying import live_editor
     from inspector.core.editing.operations import Workbench
     from inspector.core.editing.plan import Plan
 
@@ -230,6 +251,9 @@ def _begin(
     snapshot = session.snapshot()
     if is_forked:
         snapshot.context.conversation.editor()  # says why, if there is none
+        is_in_place = not (options["output"] or options["dry_run"])
+        if name == "-" and is_in_place and live_editor(snapshot.context):
+            raise InspectorError("Standard input is only a copy; name the log, or give --output.")
     plan = Plan(pins=store.pins_of(session.transcript.identity))
     return session, Workbench(snapshot, session.new_workspace()), plan
 
@@ -261,7 +285,7 @@ def _apply(
         outcome, fork = applied.outcome, applied.fork
         if applied.warning:
             say(applied.warning)
-    price = cache_price(outcome)
+    price, is_live = cache_price(outcome), not (dry_run or fork)
     if as_json:
         changes = [
             {"item": item.id, "label": item.label, "operation": how, "saved": saved}
@@ -271,8 +295,9 @@ def _apply(
             {
                 "before": outcome.before.budget.total,
                 "after": outcome.after.budget.total,
-                "output": fork and str(fork.path),
+                "output": str(session.transcript.path) if is_live else fork and str(fork.path),
                 "resume": fork and fork.resume,
+                "live": is_live,
                 "changes": changes,
                 "summary": plan.compaction and plan.compaction.summary,
                 "lost_instructions": outcome.lost_instructions,
@@ -284,7 +309,10 @@ def _apply(
         return
     done = f"Wrote {fork.path}" if fork else "Nothing was written."
     done += f"\nResume it with:\n  {fork.resume}" if fork and fork.resume else ""
+    if is_live:
+        undoing = shlex.join(["inspector", "undo", str(session.transcript.path)])
+        done = f"The agent's next request obeys this. Take it back with:\n  {undoing}"
     print_lines([*lines_of(about_outcome(outcome, price)), "", clean(done)])
 
 
-COMMANDS = (evict, edit, compact)
+COMMANDS = (evict, edit, compact, undo)

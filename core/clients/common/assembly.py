@@ -73,6 +73,12 @@ class Assembly:
         self._made: dict[str, tuple[Entry, list[Item]]] = {}
         self._binds_thinking = False
 
+    def twin(self) -> "Assembly":
+        """It starts from our items, and may be used by another thread."""
+        twin = Assembly(self._client)
+        twin._made, twin._binds_thinking = self._made, self._binds_thinking
+        return twin
+
     def context(
         self,
         conversation: EntryConversation,
@@ -93,13 +99,11 @@ class Assembly:
         if (binds := conversation.shape in (responses, gemini)) != self._binds_thinking:
             self._made, self._binds_thinking = {}, binds
         items, calls, laid_out = self._lay_out(fixed, entries, folder)
-        made = self._made
+        made = self.twin()
 
         def context_of(others: Sequence[Entry]) -> Context:
-            twin = Assembly(self._client)  # it starts from our items, and any thread may ask
-            twin._made, twin._binds_thinking = made, binds
             changed = replace(conversation, entries=others)
-            context = twin.context(
+            context = made.twin().context(
                 changed, model, folder, limits, declared, inferred, opening, broken, skipped_lines
             )
             return replace(context, conversation=changed)

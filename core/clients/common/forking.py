@@ -55,5 +55,12 @@ def own_folder() -> Path:
     return platformdirs.user_data_path("context-inspector") / "forks"
 
 
+def make_private(folder: Path) -> None:
+    """`mkdir` would give the mode to the last folder only."""
+    if not folder.is_dir():
+        make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,1 @@
+"""ContextLog: the context layer of an agent. `inspector` exports what is public."""
