@@ -1,4 +1,4 @@
-"""A stand-in for the three APIs. It refuses what they refuse, and shares no code with the library."""
+"""A stand-in for the three APIs. It refuses what they refuse, with no code of the library."""
 
 import hashlib
 import json
@@ -124,7 +124,7 @@ class Provider:
         return size
 
     def respond(self, body, text="", calls=(), thinking=""):
-        """Each call is a name and its arguments; arguments that are a string are sent as they are."""
+        """Each call is a name and its arguments, which are sent as they are if a string."""
         size, n = self.check(body), next(self._numbers)
         calls = [(f"call_{n}_{at}", *call) for at, call in enumerate(calls)]
         output = round(size_of([text, thinking, *map(list, calls)]) * self.scale) + 10

@@ -72,7 +72,7 @@ async def test_an_eviction_in_the_app_reaches_the_agents_next_request(api, proje
                 await pilot.press("e")
                 await shows(pilot, "1 change")
                 await pilot.press("a")
-                await shows(pilot, "enter apply")
+                await shows(pilot, "⏎ apply")
                 await pilot.press("enter")
                 await shows(pilot, "The plan is applied")
                 await pilot.press("enter")

@@ -197,7 +197,7 @@ async def test_the_app_applies_a_plan_and_undoes_it(start):
         await pilot.press("e")
         await shows(pilot, "1 change")
         await pilot.press("a")
-        await shows(pilot, "enter apply")
+        await shows(pilot, "⏎ apply")
         await pilot.press("enter")
         await shows(pilot, "The plan is applied")
         assert "build1 step" not in agent.sent()
