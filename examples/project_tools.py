@@ -21,13 +21,11 @@ def read_file(path: str) -> str:
 
 def grep(pattern: str, path: str = ".") -> str:
     """Find the lines that hold this exact text, as path:number:line."""
-    top, hits = _inside(path), []
+    top, hits = _inside(path), list[str]()
     for file in [top] if top.is_file() else sorted(top.rglob("*")):
         if len(hits) < _MOST_HITS and _is_open(file) and file.is_file():
-            name, lines = (
-                file.relative_to(Path.cwd()),
-                file.read_text("utf-8", "replace").split("\n"),
-            )
+            name = file.relative_to(Path.cwd())
+            lines = file.read_text("utf-8", "replace").split("\n")
             hits += [f"{name}:{n}:{line}" for n, line in enumerate(lines, 1) if pattern in line]
     return "\n".join(hits) or "No matches."
 

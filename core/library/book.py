@@ -5,7 +5,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from inspector.core.clients.common.forking import make_private
-from inspector.core.clients.native.appending import append, locked
+from inspector.core.clients.native.appending import append, lock_of, locked
 from inspector.core.clients.native.records import Api, Header, Record, stamp
 from inspector.core.clients.native.storage import store_of
 from inspector.core.clients.native.transcript import Transcript
@@ -21,6 +21,7 @@ class Book:
     def __init__(self, path: Path | None, api: Api, project: Path) -> None:
         identity = str(uuid4())
         self.path = (path or store_of(project) / f"{identity}.jsonl").absolute()
+        self._is_new = not os.path.lexists(self.path)
         try:
             make_private(self.path.parent)
             os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
@@ -36,6 +37,12 @@ class Book:
             raise InspectorError(f"{self.path} is a log of the API {own!r}, not of {api!r}.")
         self._ledger = Ledger()
         self._snapshot: Snapshot | None = None
+
+    def abandon(self) -> None:
+        """An agent that could not start leaves no log to pass for the folder's newest session."""
+        if self._is_new:
+            lock_of(self.path).unlink(missing_ok=True)
+            self.path.unlink(missing_ok=True)
 
     def refresh(self) -> None:
         if self.transcript.refresh():

@@ -1,9 +1,11 @@
 """The agent's own compaction: the mildest step that makes real room."""
 
 import logging
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby, product
 
 from inspector.core.editing import strategies
 from inspector.core.editing.compaction import KEPT_ROUNDS, Terms
@@ -109,10 +111,15 @@ class Compactor:
         """The last resort: the results and documents that are left, the least important first."""
         plan, now = (outcome.plan, outcome.after) if outcome else (self._plan, self._snapshot)
         excess, sizes = now.budget.total - self._goal, dict(now.size_by_id)
-        items = [item for item in now.context.items if self._is_fetched(item)]
-        items.sort(key=lambda item: (self._priorities.get(item.id, 0), -sizes[item.id]))
-        for operation in (Operation.TRIM, Operation.EVICT):
-            for item in items:
+        last = now.context.calls[-1].end if now.context.calls else len(now.context.items)
+        # A model that loses the results that it has yet to see only asks for them again.
+        unseen = {i.id: math.inf for i in now.context.items[last:] if i.kind is Kind.RESULT}
+        ranks = {i.id: 0.0 for i in now.context.items if i.kind is Kind.RESULT}
+        ranks |= {**self._priorities, **unseen}
+        items = [item for item in now.context.items if item.id in ranks]
+        items.sort(key=lambda item: (ranks[item.id], -sizes[item.id]))
+        for _, equals in groupby(items, key=lambda item: ranks[item.id]):
+            for operation, item in product((Operation.TRIM, Operation.EVICT), equals):
                 if excess <= 0 or item.evicted:
                     continue
                 with suppress(InspectorError):  # it is pinned, or would be no smaller
@@ -120,6 +127,3 @@ class Compactor:
                     size = now.estimate(replace(item, text=plan.stubs[item.id], images=()))
                     excess, sizes[item.id] = excess - sizes[item.id] + size, size
         return plan
-
-    def _is_fetched(self, item: Item) -> bool:
-        return item.kind is Kind.RESULT or item.id in self._priorities

@@ -75,8 +75,12 @@ class ContextLog:
         self._saw: str | None = None
         self._book = Book(Path(path).expanduser() if path else None, api, folder)
         self._steward = Steward(self._book, recipe, limits, summarizer)
+        try:
+            self._steward.rebuild("resume" if self._steward.prefix else "start")
+        except Exception:
+            self._book.abandon()
+            raise
         self._book.write(settings)
-        self._steward.rebuild("resume" if self._steward.prefix else "start")
 
     @property
     def path(self) -> Path:

@@ -114,6 +114,15 @@ def test_too_many_documents_give_way_by_priority(start):
     assert "doc9 step 90" in agent.sent() and "doc1 step 90" not in agent.sent()
 
 
+def test_the_result_that_the_model_has_yet_to_see_gives_way_last(start):
+    agent = start(window=20_000)
+    (call,) = agent.reply(calls=[("bash", {"command": "make"})]).calls
+    agent.log.add_result(call, output("fresh"))
+    for n in range(1, 6):
+        agent.log.add_document(output(f"doc{n}"), f"doc{n}", priority=n)
+    assert "fresh step 75" in agent.sent() and "doc1 step 75" not in agent.sent()
+
+
 def test_results_get_the_room_that_history_has_not_taken(start):
     agent, sizes = start(window=40_000), []
     for _ in range(2):

@@ -62,7 +62,10 @@ def test_each_strategy_gives_what_it_previewed(start, api, strategy):
     apply(agent, outcome)
     assert agent.request() == outcome.after.context.conversation.next_request().body
     assert agent.log.tokens == outcome.after.budget.total < snapshot.budget.total
-    assert agent.log.tokens == pytest.approx(agent.provider.check(agent.request()), rel=0.05)
+    # An estimate, until the provider has counted the edited context.
+    assert agent.log.tokens == pytest.approx(agent.provider.check(agent.request()), rel=0.1)
+    agent.use("bash", {"command": "pwd"}, "/shop")
+    assert agent.log.tokens == pytest.approx(agent.provider.check(agent.request()), rel=0.01)
     agent.work(1, "later")
     applying.undo(session_of(agent))
     assert all(text in agent.sent() for text in (GOAL, "build0 step 70", "later0 step 70"))

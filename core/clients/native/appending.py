@@ -15,11 +15,15 @@ from inspector.core.jsonl import open_lines
 _PATIENCE, _POLL = 30, 0.002  # seconds
 
 
+def lock_of(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f"{real.name}.lock")
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """The system frees the lock of a process that dies."""
-    real = path.resolve()
-    lock = FileLock(real.with_name(f"{real.name}.lock"), mode=0o600)
+    lock = FileLock(lock_of(path), mode=0o600)
     try:
         with lock.acquire(timeout=_PATIENCE, poll_interval=_POLL):
             yield
