@@ -3,7 +3,8 @@
 Usage: python -m benchmarks.library
 
 The agent compacts by itself, so its context grows and falls back. Only requests of about 100,000
-tokens are compared. The time is the processor's, and includes taking in the round before.
+tokens are compared. Talk is summarised, so a run of mostly talk has a like context at both points.
+Tool output is evicted, so there the same tokens hold more messages later. Times are CPU time.
 """
 
 import os
@@ -12,13 +13,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 from inspector import ContextLog
 from inspector.core.clients.native.records import Api
 from tests.native.conftest import GOAL, bash, output
-from tests.native.provider import APIS, Provider
+from tests.native.provider import APIS, response_to
 
 WINDOW, COMPACT_AT = 200_000, 110_000
 COMPARED = range(90_000, COMPACT_AT)
@@ -35,19 +37,20 @@ class Round:
     recording: float
 
 
-def rounds(api: Api, project: Path) -> Iterator[Round]:
+def rounds(api: Api, mostly: str, project: Path) -> Iterator[Round]:
     log = ContextLog(
         api, "a-model", tools=[bash], project=project, window=WINDOW, compact_at=COMPACT_AT
     )
-    provider, chance = Provider(api, WINDOW), random.Random(1)
+    chance = random.Random(1)
     log.add_user(GOAL)
-    for number in range(1, STAGES[-1] + 201):
+    for number in range(1, STAGES[-1] + 101):
         start = time.process_time()
         body = log.next_request()
         request, tokens = time.process_time() - start, log.tokens
         calls = [("bash", {"command": f"make {number}"})]
-        response = provider.respond(body, output(number, 20), calls)
-        result = output(number, chance.randrange(40, 120))
+        texts = [output(number, 5), output(number, chance.randrange(60, 140))]
+        said, result = texts[::-1] if mostly == "talk" else texts
+        response = response_to(api, body, tokens, number, said, calls)
         start = time.process_time()
         log.add_result(log.add_reply(response).calls[0], result)
         blocks = len(body.get("messages") or body["input"])
@@ -55,17 +58,17 @@ def rounds(api: Api, project: Path) -> Iterator[Round]:
 
 
 def main(project: Path) -> None:
-    print("| API | Calls | Tokens | Messages | `next_request()` | Recording a round | Slowest |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
-    for api in APIS:
-        played = list(rounds(api, project))
+    print("| API | Mostly | Calls | Tokens | Messages | Request | Recording | Slowest request |")
+    print("| --- | --- | --- | ---: | ---: | ---: | ---: | ---: |")
+    for mostly, api in product(("talk", "tool output"), APIS):
+        played = list(rounds(api, mostly, project))
         for stage in STAGES:
             alike = (r for r in played if r.tokens in COMPARED)
             near = sorted(alike, key=lambda r: abs(r.number - stage))[:SAMPLES]
             numbers = [r.number for r in near]
             slowest = max(r.request for r in played if abs(r.number - stage) < 100)
             print(
-                f"| {api} | {min(numbers):,} to {max(numbers):,} "
+                f"| {api} | {mostly} | {min(numbers):,} to {max(numbers):,} "
                 f"| {median(r.tokens for r in near):,} | {median(r.blocks for r in near)} "
                 f"| {median(r.request for r in near) * 1e3:.1f} ms "
                 f"| {median(r.recording for r in near) * 1e3:.1f} ms | {slowest * 1e3:.0f} ms |"

@@ -62,6 +62,25 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Shadow:
+    """A layer of the system prompt that another keeps from being sent."""
+
+    name: str
+    source: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """For a part that its agent builds once, and then sends unchanged."""
+
+    source: str
+    key: str
+    built: str  # why, as in "rebuilt on clearing"
+    shadows: tuple[Shadow, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Item:
     id: str
     kind: Kind
@@ -81,6 +100,7 @@ class Item:
     is_standing: bool = False  # the client sends it once, and it holds from then on
     evicted: bool = False  # a stub that an earlier plan left
     locked: str | None = None  # why it cannot be evicted
+    provenance: Provenance | None = None
 
 
 @dataclass(frozen=True, slots=True)

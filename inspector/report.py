@@ -1,6 +1,7 @@
 """The report, as data and as text."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 import click
 
@@ -52,6 +53,7 @@ def _item(item: Item, tokens: int, measured: bool) -> Json:
         "fidelity": item.fidelity,
         "label": item.label,
         **({"call_id": item.call_id} if item.call_id else {}),
+        **({"provenance": asdict(item.provenance)} if item.provenance else {}),
     }
 
 

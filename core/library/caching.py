@@ -61,7 +61,7 @@ class Recipe:
     def _memory(self, reason: str, file: Memory) -> Part:
         name = paths.shorten(file.path, self.project.as_posix())
         text = _MEMORY.format(name=name, content=file.content)
-        return _part("memory", name, text, reason, memory=file)
+        return _part("memory", name, text, reason, source=name, memory=file)
 
     def _environment(self, reason: str, old: Prefix | None) -> Part:
         now, tool = surroundings_of(self.project), self.snapshot_tool
@@ -69,7 +69,7 @@ class Recipe:
             then = part.time and now.as_of(part.time.astimezone())
             if then and part.text == sendable(then.text(tool)):
                 return part.model_copy(update={"reason": reason})
-        name = f"environment at {now.time:%H:%M:%S}"
+        name = f"Environment at {now.time:%H:%M:%S}"
         return _part("environment", name, now.text(tool), reason, time=now.time, git=now.git)
 
 

@@ -16,7 +16,7 @@ from inspector.core.editing.summary import CAP
 from inspector.core.errors import InspectorError
 from inspector.core.library.summaries import Summarizer, account_of, thinned
 from inspector.core.library.values import sendable
-from inspector.core.model import Item, Kind, Section
+from inspector.core.model import Kind, Section
 from inspector.core.session import Snapshot
 
 _FIXED = (Section.SYSTEM, Section.TOOLS, Section.MEMORY, Section.USER, Section.UNLOGGED)

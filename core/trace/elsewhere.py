@@ -5,7 +5,7 @@ from datetime import datetime
 
 from inspector.core.errors import InspectorError
 from inspector.core.history.chronicle import Chronicle, Index
-from inspector.core.model import Kind, Source
+from inspector.core.model import Context, Kind, Source
 from inspector.core.session import Session
 from inspector.core.text import one_line
 from inspector.core.trace.hits import Hit, Verdict
@@ -68,6 +68,16 @@ def _of_subagent(source: Source, matcher: Matcher) -> tuple[list[Hit], str, list
     )
     hits = Lifelines(session, matcher).follow(chronicle, context)
     return hits, one_line(task, 40), list(chronicle.subagents())
+
+
+def in_shadows(context: Context, matcher: Matcher) -> Iterator[Hit]:
+    for item in context.items:
+        for shadow in item.provenance.shadows if item.provenance else ():
+            if match := matcher.best(shadow.text):
+                where = f"the {shadow.name}"
+                account = f"It is in {where}, which is not sent: the prompt has the {item.label}."
+                remedy = "Move it to a layer of the system prompt that is sent."
+                yield Hit(Verdict.NEVER_SENT, match, where, account, remedy)
 
 
 def in_unsent_records(chronicle: Chronicle, matcher: Matcher) -> Iterator[Hit]:

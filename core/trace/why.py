@@ -62,6 +62,7 @@ def why(
     lifelines = Lifelines(session, matcher)
     found = lifelines.follow(chronicle, context, progress)
     found += elsewhere.in_queue(chronicle, matcher, list(found))
+    found += elsewhere.in_shadows(context, matcher)
     if not is_past:
         began = chronicle.steps[0].call.time if chronicle.steps else context.updated
         found += on_disk.in_memory_files(session, context, matcher, began)

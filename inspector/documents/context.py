@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator
 
 from inspector.core.facts import FileRead
-from inspector.core.model import Fidelity, Item, Kind, Section
+from inspector.core.model import Fidelity, Item, Kind, Provenance, Section
 from inspector.core.text import plural
 from inspector.core.wire.request import Request
 from inspector.display import SECTION_NAMES
@@ -35,6 +35,7 @@ def about_item(
         blocks.append(
             Block("Deferred: in the request, but free until the model loads it.", "muted")
         )
+    blocks += _about_provenance(item.provenance) if item.provenance else []
     if has_subagent:
         blocks.append(Block("Press Enter to open this subagent's own context.", "accent"))
     if view.outcome and item.id in view.removed:
@@ -47,8 +48,20 @@ def about_item(
     findings = view.findings_by_item.get(item.id, [])
     for finding in findings:
         blocks += [GAP, *about_finding(finding, item.id)]
-    blocks += [GAP, Block("What the model gets", "heading")] if findings else [GAP]
+    has_other_text = findings or (item.provenance and item.provenance.shadows)
+    blocks += [GAP, Block("What the model gets", "heading")] if has_other_text else [GAP]
     return [*blocks, _body(item)]
+
+
+def _about_provenance(provenance: Provenance) -> Iterator[Block]:
+    if provenance.source:
+        yield Block(f"From {provenance.source}", "muted")
+    yield Block(f"Cache key {provenance.key}, {provenance.built}", "muted")
+    for shadow in provenance.shadows:
+        source = f", from {shadow.source}" if shadow.source else ""
+        yield GAP
+        yield Block(f"Shadowed, and not sent: the {shadow.name}{source}", "warning")
+        yield Block(shadow.text, "muted")
 
 
 def _body(item: Item) -> Block:

@@ -20,7 +20,12 @@ _NAMES = {
     Cause.EDIT: "an edit",
     Cause.OTHER_THREAD: "a switch to another conversation",
 }
-_TRIGGERS = {"auto": "an automatic compaction", "manual": "a manual compaction"}
+_TRIGGERS = {
+    "auto": "an automatic compaction",
+    "manual": "a manual compaction",
+    "clear": "a clearing",
+    "undo": "an undo",
+}
 _LOOKS = {Fate.LOST: "danger", Fate.UNKNOWN: "warning", Fate.SUMMARISED: "text", Fate.KEPT: "good"}
 _TITLES = {
     Fate.LOST: "Lost, largest first",

@@ -124,13 +124,17 @@ class Provider:
         return size
 
     def respond(self, body, text="", calls=(), thinking=""):
-        """Each call is a name and its arguments, which are sent as they are if a string."""
         size, n = self.check(body), next(self._numbers)
-        calls = [(f"call_{n}_{at}", *call) for at, call in enumerate(calls)]
-        output = round(size_of([text, thinking, *map(list, calls)]) * self.scale) + 10
-        build = {"anthropic": _anthropic, "openai-chat": _chat}.get(self.api, _responses)
-        made = build(body, n, text, calls, thinking, size, output)
-        return {"id": f"reply_{n}", "model": body["model"], **made}
+        return response_to(self.api, body, size, n, text, calls, thinking, self.scale)
+
+
+def response_to(api, body, size, n, text, calls, thinking="", scale=1):
+    """Each call is a name and its arguments, which are sent as they are if a string."""
+    calls = [(f"call_{n}_{at}", *call) for at, call in enumerate(calls)]
+    output = round(size_of([text, thinking, *map(list, calls)]) * scale) + 10
+    build = {"anthropic": _anthropic, "openai-chat": _chat}.get(api, _responses)
+    made = build(body, n, text, calls, thinking, size, output)
+    return {"id": f"reply_{n}", "model": body["model"], **made}
 
 
 def _anthropic(body, n, text, calls, thinking, size, output):

@@ -153,6 +153,8 @@ def test_the_timeline_has_the_edits(start):
     agent.work(1)
     chronicle = chronicle_of(agent)
     assert [era.end.cause for era in chronicle.eras[:-1]] == ["edit", "compaction"]
+    said = run("timeline", agent.path).stdout
+    assert "An edit after call 6" in said and said.count("A manual compaction") == 1
     assert chronicle.steps[-1].changes == {"system"}
     assert answer_of(agent, "build0 step 7 finished").verdict == "compacted"
 

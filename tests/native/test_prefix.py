@@ -5,13 +5,15 @@ import re
 import pytest
 
 from inspector import SystemPrompt
-from tests.support import findings_of, git, snapshot_of
+from tests.native.conftest import Agent
+from tests.support import answer_of, findings_of, git, run, snapshot_of
+from tests.test_app import shows, watching
 
 STACK = {"append": "E.", "custom": "D.", "default": "C.", "agent": "B.", "coordinator": "A."}
 
 
-def labels(agent, section):
-    return [item.label for item in snapshot_of(agent).context.items if item.section == section]
+def provenances(agent, section):
+    return [i.provenance for i in snapshot_of(agent).context.items if i.section == section]
 
 
 def texts(agent, section):
@@ -29,7 +31,7 @@ def texts(agent, section):
 def test_the_stack(start, changes, sent, shadowed):
     agent = start(system=SystemPrompt(**STACK | changes))
     assert [block["text"] for block in agent.request()["system"]] == sent
-    assert [e.text for f in findings_of(agent, "shadowed") for e in f.evidence] == shadowed
+    assert [s.text for part in provenances(agent, "system") for s in part.shadows] == shadowed
 
 
 def test_each_layer_says_where_it_is_from(start, project):
@@ -41,12 +43,27 @@ def test_each_layer_says_where_it_is_from(start, project):
         system=SystemPrompt(agent=identity, default="C.", custom=project / "policy.md", append="E.")
     )
     assert texts(agent, "system") == ["You are in default mode.", "One.\nTwo.", "E."]
-    said = [re.sub(r"key \w{8}|:\d+", "#", label) for label in labels(agent, "system")]
-    assert said == [
-        "agent identity from identity() · #, built at the start",
-        "custom policy from policy.md · shadows default policy · #, built at the start",
-        "appended text from test_prefix.py# · #, built at the start",
-    ]
+    sources = [re.sub(r":\d+", ":#", part.source) for part in provenances(agent, "system")]
+    assert sources == ["identity()", "policy.md", "test_prefix.py:#"]
+
+
+async def test_the_inspector_shows_a_parts_source_key_and_what_it_shadows(start, project):
+    (project / "policy.md").write_text("Answer in one line.")
+    agent = start(system=SystemPrompt(default="Explain each step.", custom=project / "policy.md"))
+    agent.log.set_mode("review")
+    (item,) = (
+        i
+        for i in json.loads(run("report", agent.path, "--json").stdout)["items"]
+        if i["section"] == "system"
+    )
+    async with watching(agent, size=(160, 40)) as pilot:
+        pilot.app.screen.context.items.select(item["id"])
+        await shows(pilot, "From policy.md")
+        await shows(pilot, f"Cache key {item['provenance']['key']}, rebuilt on a change of mode")
+        await shows(pilot, "Shadowed, and not sent: the default policy, from test_prefix.py:")
+        await shows(pilot, "Explain each step.")
+    answer = answer_of(agent, "explain each step")
+    assert answer.verdict == "never_sent" and "custom policy" in answer.sentence
 
 
 @pytest.mark.parametrize(
@@ -66,17 +83,16 @@ def test_cached_parts_are_rebuilt_only_by_an_event(start, project, event, reason
     agent.work(5)
     agent.log.set_mode("default")
     assert len(modes) == 1 and "with tabs" in agent.sent() and findings_of(agent, "stale")
-    keys = [re.search(r"key \w+", *labels(agent, name))[0] for name in ("system", "memory")]
+    keys = [provenances(agent, name)[0].key for name in ("system", "memory")]
     event(agent.log)
     agent.log.add_user("Go on.")
     assert len(modes) == 2 and "with spaces" in agent.sent() and not findings_of(agent, "stale")
-    assert labels(agent, "system")[0].endswith(f"{keys[0]}, rebuilt on {reason}")
-    assert keys[1] not in labels(agent, "memory")[0]
+    system, memory, tool = (provenances(agent, name)[0] for name in ("system", "memory", "tools"))
+    assert system.key == keys[0] and memory.key != keys[1]
+    assert system.built == memory.built == tool.built == f"rebuilt on {reason}"
 
 
 def test_memory_is_found_from_the_top_down_and_sent_as_facts(project, api):
-    from tests.native.conftest import Agent
-
     git(project, "init")
     (inner := project / "web").mkdir()
     (project / "CLAUDE.md").write_text("Top. See @notes.md and @types/node.")

@@ -71,12 +71,14 @@ class Assembly:
     def __init__(self, client: str) -> None:
         self._client = client
         self._made: dict[str, tuple[Entry, list[Item]]] = {}
+        self._calls: dict[str, tuple[Entry, Call]] = {}
         self._binds_thinking = False
 
     def twin(self) -> "Assembly":
         """It starts from our items, and may be used by another thread."""
         twin = Assembly(self._client)
-        twin._made, twin._binds_thinking = self._made, self._binds_thinking
+        twin._made, twin._calls = self._made, self._calls
+        twin._binds_thinking = self._binds_thinking
         return twin
 
     def context(
@@ -135,7 +137,7 @@ class Assembly:
     ) -> tuple[list[Item], list[Call], list[tuple[Entry, list[Item]]]]:
         items, calls, made, laid_out = list(fixed), list[Call](), {}, []
         asked: dict[str, tuple[Part, Item]] = {}
-        changed_at, is_replying = 0, False
+        changed_at, is_replying, placed = 0, False, {}
         for entry in entries:
             known = self._made.get(entry.id)
             if known is None or (known[0] is not entry and known[0] != entry):
@@ -143,15 +145,15 @@ class Assembly:
             made[entry.id] = known
             laid_out.append((entry, known[1]))
             if entry.call:
-                is_old = entry.made_at < changed_at
-                calls.append(
-                    replace(
-                        notes.as_adjusted(entry.call, entry.notes) if entry.notes else entry.call,
-                        start=len(items),
-                        end=len(items) + len(known[1]),
-                        carried_over=is_old,
+                start, is_old = len(items), entry.made_at < changed_at
+                was, call = self._calls.get(entry.id, (None, entry.call))
+                if was is not entry or call.start != start or call.carried_over != is_old:
+                    call = notes.as_adjusted(entry.call, entry.notes) if entry.notes else entry.call
+                    call = replace(
+                        call, start=start, end=start + len(known[1]), carried_over=is_old
                     )
-                )
+                placed[entry.id] = entry, call
+                calls.append(call)
             elif is_replying and entry.message.role == "assistant":
                 calls[-1] = replace(calls[-1], end=len(items) + len(known[1]))
             is_replying = entry.call is not None or (
@@ -162,7 +164,7 @@ class Assembly:
             for part, item in zip(entry.message.parts, known[1], strict=True):
                 if part.kind == "call":
                     asked[part.call_id] = part, item
-        self._made = made
+        self._made, self._calls = made, placed
         return items, calls, laid_out
 
 
@@ -208,6 +210,7 @@ def _with_meaning(item: Item, meaning: Meaning) -> Item:
         fidelity=meaning.fidelity or item.fidelity,
         unseen_tokens=meaning.unseen_tokens,
         is_standing=meaning.is_standing,
+        provenance=meaning.provenance,
     )
 
 

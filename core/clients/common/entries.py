@@ -9,7 +9,17 @@ from typing import Any
 from inspector.core.clients.base import Editor
 from inspector.core.errors import InspectorError
 from inspector.core.facts import Fact
-from inspector.core.model import Call, Context, Fidelity, Item, Json, Kind, Section, Source
+from inspector.core.model import (
+    Call,
+    Context,
+    Fidelity,
+    Item,
+    Json,
+    Kind,
+    Provenance,
+    Section,
+    Source,
+)
 from inspector.core.wire.parts import Message, Part
 from inspector.core.wire.request import Request
 from inspector.core.wire.shapes import Shape
@@ -28,6 +38,7 @@ class Meaning:
     failed: bool = False
     is_standing: bool = False
     locked: str | None = None
+    provenance: Provenance | None = None
 
 
 SUMMARY = Meaning(Kind.SUMMARY, Section.HISTORY, "Summary of the earlier conversation")

@@ -37,7 +37,8 @@ class Events(LogEvents):
                 yield Called(call_of(record), AsSent(end.place))
             case Edit() if record.summary or record.changes:
                 cause = Cause.COMPACTION if record.summary else Cause.EDIT
-                yield Break(cause, start, record.time, record.trigger)
+                is_by_hand = record.trigger == "manual" and not record.summary
+                yield Break(cause, start, record.time, "" if is_by_hand else record.trigger)
             case Undo() | Clear():
                 yield Break(Cause.EDIT, start, record.time, record.type)
             case Prefix():

@@ -33,6 +33,7 @@ T = TypeVar("T")
 _ORDER = {"result": 0, "summary": 1, "document": 2, "prompt": 3}
 _NOTHING: dict[tuple[int, int], str] = {}
 _NO_PREFIX = Prefix(type="prefix", id="none")
+_MAY_COMPACT = "The log holds the whole request, but the agent may compact before it sends it."
 _WILL_REBUILD = "The agent rebuilds its cached parts before its next request; they may change."
 
 
@@ -58,7 +59,7 @@ class Projection:
 
     def __init__(self) -> None:
         self._assembly = Assembly(KEY)
-        self._made: dict[str, tuple[tuple[Any, ...], Any]] = {}
+        self._made: dict[object, tuple[tuple[Any, ...], Any]] = {}
         self._earlier = self._made
 
     def twin(self) -> "Projection":
@@ -85,13 +86,13 @@ class Projection:
         ]
         strays: list[str] = []
         entries += self._turns(view, folder, strays)
-        tools: list[Item] = self._once("", cached.tool_items, prefix, shape)
-        notes = (*[_WILL_REBUILD] * bool(standing.invalidated_by), *cached.notes_on(prefix))
+        tools: list[Item] = self._once(None, cached.tool_items, prefix, shape)
+        notes = (_WILL_REBUILD if standing.invalidated_by else _MAY_COMPACT,)
         render = Renderer(header, settings, prefix)
         models = (entry.call.model for entry in reversed(entries) if entry.call)
         model = (settings.model if settings else next(models, None)) or None
         if settings and settings.window:
-            limits = Limits(settings.window, settings.compacts_at, "what the agent was given")
+            limits = Limits(settings.window, settings.compacts_at, "as recorded")
         else:
             limits = guessed_limits(model, entries, None)
         return self._assembly.context(
@@ -108,24 +109,28 @@ class Projection:
             skipped_lines=skipped_lines,
         )
 
-    def _once(self, key: str, work: Callable[..., T], *arguments: Any) -> T:
+    def _once(self, key: object, work: Callable[..., T], *arguments: Any) -> T:
         known = self._earlier.get(key)
-        if known is None or known[0] != (work, *arguments):
-            known = (work, *arguments), work(*arguments)
+        if known is None or known[0] != arguments:
+            known = arguments, work(*arguments)
         self._made[key] = known
         result: T = known[1]
         return result
 
     def _turns(self, view: View, folder: str, strays: list[str]) -> Iterator[Entry]:
         standing, shape = view.standing, SHAPES[view.header.api]
-        behind = {shift.place for shift in standing.shifts if shift.touched is None}
+        shifts = tuple(standing.shifts)
+        behind = frozenset(shift.place for shift in shifts if shift.touched is None)
+        ahead = [shift for shift in shifts if shift.touched]
         asked: dict[str, Part] = {}
         for slot in _in_order([slot for slot in standing.slots if slot.mark.id in view.records]):
             key = slot.mark.id
             record, texts = view.records[key], standing.texts.get(key, _NOTHING)
             match record:
                 case Reply():
-                    usage, is_intact = _as_things_stand(record, slot.since, standing.shifts, behind)
+                    usage, is_intact = self._once(
+                        (key, "figures"), _as_things_stand, record, slot.since, shifts, behind
+                    )
                     # Signed thinking is valid only while all before it is unchanged.
                     thinks = is_intact or view.header.api != "anthropic"
                     own = self._once(key, make.reply_entries, record, texts, shape, usage, thinks)
@@ -140,7 +145,9 @@ class Projection:
                 case Prompt():
                     is_summary = slot.mark.type == "summary"
                     yield self._once(key, make.prompt_entry, record, texts, is_summary)
-            behind.update(s.place for s in standing.shifts if s.touched and key in s.touched)
+            if ahead and (reached := [s for s in ahead if s.touched and key in s.touched]):
+                behind |= {shift.place for shift in reached}
+                ahead = [shift for shift in ahead if shift.place not in behind]
 
 
 def _in_order(slots: list[Slot]) -> Iterator[Slot]:
@@ -155,7 +162,7 @@ def _in_order(slots: list[Slot]) -> Iterator[Slot]:
 
 
 def _as_things_stand(
-    reply: Reply, asked_at: int, shifts: Sequence[Shift], behind: set[int]
+    reply: Reply, asked_at: int, shifts: Sequence[Shift], behind: frozenset[int]
 ) -> tuple[Usage | None, bool]:
     """Its figures, if they would now be others, and whether all that it saw is unchanged.
 
