@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, islice, product
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +25,7 @@ from tests.native.provider import APIS, response_to
 WINDOW, COMPACT_AT = 200_000, 110_000
 COMPARED = range(90_000, COMPACT_AT)
 STAGES = (100, 1_000)
-SAMPLES = 15
+SPAN, SAMPLES = 100, 15  # the calls that are played on each side of a stage; those that count
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def rounds(api: Api, mostly: str, project: Path) -> Iterator[Round]:
     )
     chance = random.Random(1)
     log.add_user(GOAL)
-    for number in range(1, STAGES[-1] + 101):
+    for number in count(1):
         start = time.process_time()
         body = log.next_request()
         request, tokens = time.process_time() - start, log.tokens
@@ -61,12 +61,14 @@ def main(project: Path) -> None:
     print("| API | Mostly | Calls | Tokens | Messages | Request | Recording | Slowest request |")
     print("| --- | --- | --- | ---: | ---: | ---: | ---: | ---: |")
     for mostly, api in product(("talk", "tool output"), APIS):
-        played = list(rounds(api, mostly, project))
-        for stage in STAGES:
+        # A run for each stage, played in turns, so that a busy machine slows both alike.
+        runs = [islice(rounds(api, mostly, project), at - SPAN, at + SPAN) for at in STAGES]
+        turns = list(zip(*runs, strict=True))
+        for stage, played in zip(STAGES, zip(*turns, strict=True), strict=True):
             alike = (r for r in played if r.tokens in COMPARED)
             near = sorted(alike, key=lambda r: abs(r.number - stage))[:SAMPLES]
             numbers = [r.number for r in near]
-            slowest = max(r.request for r in played if abs(r.number - stage) < 100)
+            slowest = max(r.request for r in played if r.number > 1)  # the first loads tables
             print(
                 f"| {api} | {mostly} | {min(numbers):,} to {max(numbers):,} "
                 f"| {median(r.tokens for r in near):,} | {median(r.blocks for r in near)} "

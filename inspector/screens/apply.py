@@ -230,6 +230,7 @@ def _instructions(applied: Applied) -> Iterator[Block]:
     if applied.fork is None:
         before, after = applied.outcome.before.budget.total, applied.outcome.after.budget.total
         yield Block(f"{before:,} → {after:,} tokens. The agent's next request obeys.", "good")
+        yield Block("Once this is closed, `inspector undo` takes it back.", "muted")
     elif applied.fork.resume:
         yield Block("A running agent keeps its context in memory. Quit it, and resume the fork:\n")
         yield Block(f"{applied.fork.resume}\n", "good")

@@ -29,6 +29,7 @@ ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "tests/data/native-1.jsonl"
 REQUEST = json.loads((ROOT / "tests/data/native-1-request.json").read_text())
 SCHEMA = json.loads((ROOT / "docs/native-format.schema.json").read_text())
+REPORTING = "from inspector.cli import main\ntry: main()\nexcept SystemExit as e: assert not e.code"
 
 
 @pytest.fixture
@@ -126,10 +127,7 @@ def test_a_bad_record_spoils_only_itself(log, kind):
         ("import inspector", "inspector.core"),
         ("import inspector.cli", "inspector.core.library pydantic filelock textual rich"),
         ("from inspector import ContextLog", "textual rich click anthropic openai"),
-        (
-            "from inspector.cli import main\ntry: main()\nexcept SystemExit as e: assert not e.code",
-            "inspector.core.library filelock textual",
-        ),
+        (REPORTING, "inspector.core.library filelock textual"),
     ],
 )
 def test_each_way_in_loads_only_what_it_needs(code, unwanted):

@@ -150,7 +150,7 @@ def test_the_timeline_has_the_edits(start):
     apply(agent, eviction(agent))
     agent.log.compact()
     agent.log.set_mode("plan", system="Only plan.")
-    agent.work(1)
+    agent.work(1, "later")
     chronicle = chronicle_of(agent)
     assert [era.end.cause for era in chronicle.eras[:-1]] == ["edit", "compaction"]
     said = run("timeline", agent.path).stdout

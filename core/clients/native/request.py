@@ -111,5 +111,5 @@ def _mark_for_caching(body: Json, messages: list[Json], memory_files: int) -> No
 def _copy(value: Any) -> Any:
     """Several times faster than `deepcopy`."""
     if isinstance(value, dict):
-        return {key: _copy(inner) for key, inner in value.items()}
+        return {k: inner if type(inner) is str else _copy(inner) for k, inner in value.items()}
     return list(map(_copy, value)) if isinstance(value, list) else value
