@@ -25,7 +25,7 @@ from tests.native.provider import APIS, response_to
 WINDOW, COMPACT_AT = 200_000, 110_000
 COMPARED = range(90_000, COMPACT_AT)
 STAGES = (100, 1_000)
-SPAN, SAMPLES = 100, 15  # the calls that are played on each side of a stage; those that count
+SAMPLES = 15
 
 
 @dataclass(frozen=True)
@@ -57,24 +57,29 @@ def rounds(api: Api, mostly: str, project: Path) -> Iterator[Round]:
         yield Round(number, tokens, blocks, request, time.process_time() - start)
 
 
+def compared(played: Iterator[Round], stage: int, skipped: list[Round]) -> Iterator[Round]:
+    for one in played:
+        if one.number > stage - SAMPLES // 2 and one.tokens in COMPARED:
+            yield one
+        elif one.number > 1:  # the first loads the vocabulary
+            skipped.append(one)
+
+
 def main(project: Path) -> None:
-    print("| API | Mostly | Calls | Tokens | Messages | Request | Recording | Slowest request |")
-    print("| --- | --- | --- | ---: | ---: | ---: | ---: | ---: |")
+    print("| API | Mostly | Calls | Tokens | Messages | `next_request()` | Recording a round |")
+    print("| --- | --- | --- | ---: | ---: | ---: | ---: |")
+    others: list[Round] = []
     for mostly, api in product(("talk", "tool output"), APIS):
         # A run for each stage, played in turns, so that a busy machine slows both alike.
-        runs = [islice(rounds(api, mostly, project), at - SPAN, at + SPAN) for at in STAGES]
-        turns = list(zip(*runs, strict=True))
-        for stage, played in zip(STAGES, zip(*turns, strict=True), strict=True):
-            alike = (r for r in played if r.tokens in COMPARED)
-            near = sorted(alike, key=lambda r: abs(r.number - stage))[:SAMPLES]
-            numbers = [r.number for r in near]
-            slowest = max(r.request for r in played if r.number > 1)  # the first loads tables
+        runs = [compared(rounds(api, mostly, project), stage, others) for stage in STAGES]
+        for near in zip(*islice(zip(*runs, strict=True), SAMPLES), strict=True):
             print(
-                f"| {api} | {mostly} | {min(numbers):,} to {max(numbers):,} "
+                f"| {api} | {mostly} | {near[0].number:,} to {near[-1].number:,} "
                 f"| {median(r.tokens for r in near):,} | {median(r.blocks for r in near)} "
                 f"| {median(r.request for r in near) * 1e3:.1f} ms "
-                f"| {median(r.recording for r in near) * 1e3:.1f} ms | {slowest * 1e3:.0f} ms |"
+                f"| {median(r.recording for r in near) * 1e3:.1f} ms |"
             )
+    print(f"\nThe slowest request, compacting, took {max(r.request for r in others):.2f} s.")
 
 
 if __name__ == "__main__":

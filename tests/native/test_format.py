@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import jsonschema
@@ -99,6 +100,19 @@ def test_a_later_version_is_refused_and_left_alone(log, project):
     with pytest.raises(InspectorError, match="newer release"):
         ContextLog("anthropic", "claude-sonnet-4-6", path=log, project=project)
     assert log.read_bytes() == data
+
+
+def test_another_writers_flock_holds_the_library_back(start):
+    fcntl, agent = pytest.importorskip("fcntl"), start()
+    with ThreadPoolExecutor() as pool:
+        with Path(f"{agent.path}.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            writing = pool.submit(agent.log.add_user, "Second.")
+            assert not wait([writing], timeout=0.3).done
+            with agent.path.open("a") as file:
+                file.write('{"type":"prompt","id":"theirs","text":"First."}\n')
+        writing.result()
+    assert [record["text"] for record in records_of(agent.path)[-2:]] == ["First.", "Second."]
 
 
 def spoilt(value):

@@ -1,9 +1,9 @@
 """The SDKs' stream helpers add fields to a final message that the APIs would refuse."""
 
 import json
-import sys
 
 import anthropic
+import httpx2
 import openai
 
 from tests.native.provider import response_to
@@ -11,15 +11,14 @@ from tests.native.provider import response_to
 CALLS = [("bash", {"command": "make"})]
 
 
-def client_of(sdk, kind, events):
-    http = sys.modules[sdk.DefaultHttpxClient.__mro__[1].__module__.partition(".")[0]]
+def client_of(kind, events):
     lines = (f"event: {e.get('type', 'message')}\ndata: {json.dumps(e)}\n\n" for e in events)
-    response = http.Response(
+    response = httpx2.Response(
         200, headers={"content-type": "text/event-stream"}, text="".join(lines)
     )
-    transport = http.MockTransport(lambda _: response)
+    transport = httpx2.MockTransport(lambda _: response)
     return kind(
-        api_key="dummy", base_url="http://127.0.0.1", http_client=http.Client(transport=transport)
+        api_key="dummy", base_url="http://127.0.0.1", http_client=httpx2.Client(transport=transport)
     )
 
 
@@ -39,7 +38,7 @@ def from_anthropic(request, whole):
             {"type": "content_block_delta", "index": index, "delta": delta},
             {"type": "content_block_stop", "index": index},
         ]
-    client = client_of(anthropic, anthropic.Anthropic, [*events, {"type": "message_stop"}])
+    client = client_of(anthropic.Anthropic, [*events, {"type": "message_stop"}])
     with client.messages.stream(**request) as stream:
         return stream.get_final_message()
 
@@ -49,7 +48,7 @@ def from_chat(request, whole):
     delta = message | {"tool_calls": [message["tool_calls"][0] | {"index": 0}]}
     choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls"}
     chunk = whole | {"object": "chat.completion.chunk", "choices": [choice]}
-    with client_of(openai, openai.OpenAI, [chunk]).chat.completions.stream(**request) as stream:
+    with client_of(openai.OpenAI, [chunk]).chat.completions.stream(**request) as stream:
         return stream.get_final_completion()
 
 
@@ -58,7 +57,7 @@ def from_responses(request, whole):
         {"type": "response.created", "response": whole | {"output": []}},
         {"type": "response.completed", "response": whole},
     ]
-    with client_of(openai, openai.OpenAI, events).responses.stream(**request) as stream:
+    with client_of(openai.OpenAI, events).responses.stream(**request) as stream:
         return stream.get_final_response()
 
 
