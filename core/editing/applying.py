@@ -1,8 +1,9 @@
 """Applying a plan: a fork, or a record in a live log, and what the store keeps of it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core import store
 from inspector.core.clients.base import LiveEditor
@@ -16,15 +17,13 @@ from inspector.core.session import Session, Snapshot
 _TRIES = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
+class Applied(Struct, frozen=True):
     outcome: Outcome  # with any turns that came since the plan was made
     fork: Fork | None  # None: the session itself took the edit
     warning: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Undone:
+class Undone(Struct, frozen=True):
     what: str
     before: int  # tokens
     after: int

@@ -1,10 +1,11 @@
 """Building the prefix. A part whose content is as it was keeps its key and its very bytes."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from inspector.core import marks, paths
 from inspector.core.clients.native.records import LeftOut, Memory, Part, Prefix, Tools, stamp
@@ -21,8 +22,7 @@ _MEMORY = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     project: Path
     system: SystemPrompt
     toolbox: Toolbox

@@ -4,8 +4,9 @@ import logging
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby, product
+
+from msgspec.structs import replace
 
 from inspector.core.editing import strategies
 from inspector.core.editing.compaction import KEPT_ROUNDS, Terms

@@ -1,10 +1,12 @@
 """A snapshot of the date and the repository. It runs nothing that the repository configures."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.native.records import Git
 from inspector.core.text import one_line, plural
@@ -15,8 +17,7 @@ _LONGEST_STATUS = 2_000  # characters
 _COMMITS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     time: datetime
     facts: str
     git: Git | None

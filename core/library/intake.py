@@ -1,7 +1,6 @@
 """Results and documents on their way in."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from pydantic_core import to_json
 
 from inspector.core import marks, reducers

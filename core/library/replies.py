@@ -1,8 +1,9 @@
 """An SDK's response as a record. Neither SDK is imported."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from inspector.core.clients.native.records import Api, Figures, Reply, stamp
 from inspector.core.clients.native.request import SHAPES

@@ -1,6 +1,6 @@
 """Keeping requests within the model's window."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from inspector.core.errors import InspectorError
 from inspector.core.library.values import ContextOverflowError
@@ -16,8 +16,7 @@ _DOUBT = 0.15  # of the tokens that the provider has not counted yet
 _REPAIR = 50  # tokens of the stand-in for a missing result
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     size: int
     max_output: int
     compacts_at: int

@@ -3,9 +3,10 @@
 import os
 import stat
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.workspace import LARGEST_FILE
@@ -14,8 +15,7 @@ from inspector.core.workspace.repository import RepositoryState, WatchedReposito
 Stamp = tuple[int, int, int] | None
 
 
-@dataclass(frozen=True, slots=True)
-class DiskFile:
+class DiskFile(Struct, frozen=True):
     text: str | None  # None: it does not exist
     modified: datetime | None = None
 
@@ -96,7 +96,9 @@ class Workspace:
             status = local.stat()
             if not stat.S_ISREG(status.st_mode) or status.st_size > LARGEST_FILE:
                 return None
-            text = local.read_bytes().decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+            with local.open("rb") as opened:  # some under /proc claim no size and never end
+                data = opened.read(status.st_size)
+            text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
             file = DiskFile(text, datetime.fromtimestamp(status.st_mtime, UTC))
         except (FileNotFoundError, NotADirectoryError):
             file = DiskFile(None)

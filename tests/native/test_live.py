@@ -1,10 +1,10 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 import zstandard
+from msgspec.structs import replace
 
 from inspector.core.editing import applying, strategies
 from inspector.core.editing.operations import Workbench

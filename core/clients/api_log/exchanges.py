@@ -1,9 +1,11 @@
 """Finding requests and their responses in whatever a program has logged."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.jsonl import decode, parse
 from inspector.core.loose import text_at, time_at, value_at
@@ -17,8 +19,7 @@ _RESPONSE_KEYS = ("response", "response_sse", "response_body", "raw_response")
 _DEEPEST = 3
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Exchange:
+class Exchange(Struct, frozen=True, eq=False):
     body: Json
     time: datetime | None = None
     events: tuple[Json, ...] = ()  # the response, or the events of its stream
@@ -75,13 +76,13 @@ def request_in(value: Any, depth: int = 0) -> Json | None:
     )
 
 
-def events_in(value: Any) -> tuple[Json, ...]:
+def events_in(value: Any, depth: int = 0) -> tuple[Json, ...]:
     """Of a response: a body, a list of chunks, or the text of a stream."""
     if isinstance(value, str):
         lines = (line[5:] for line in value.split("\n") if line.startswith("data:"))
         value = parse(value) or [decode(line) for line in lines]
-    if value_at(value, "body"):
-        return events_in(value["body"])
+    if depth < _DEEPEST and value_at(value, "body"):
+        return events_in(value["body"], depth + 1)
     return tuple(
         event
         for event in (value if isinstance(value, list) else [value])

@@ -1,10 +1,12 @@
 """A plan as one record. Its preview is the log read with that record at its end."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from inspector.core.clients.base import Editor, Resumption
 from inspector.core.clients.common.entries import Layout
@@ -33,8 +35,7 @@ from inspector.core.text import plural
 _OVERTAKING = ("edit", "undo", "clear", "prefix")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class LogEditor:
+class LogEditor(Struct, frozen=True, eq=False):
     path: Path
     bookmark: Bookmark
     view: View

@@ -1,7 +1,8 @@
 """One turn as entries."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from inspector.core import paths, shell
 from inspector.core.clients.common import tools
@@ -25,8 +26,7 @@ from inspector.core.wire.parts import Message, Part, text_part
 from inspector.core.wire.shapes import Shape
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Where an edit finds an entry's parts."""
 
     record: str

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -16,8 +15,7 @@ from inspector.core.model import Json
 _EVENTFUL = ("reply", "edit", "undo", "clear", "prefix")
 
 
-@dataclass(frozen=True, slots=True)
-class AsSent(Moment):
+class AsSent(Moment, frozen=True):
     """Just after a reply, but without what was written while the model was at work."""
 
 

@@ -1,9 +1,9 @@
 """Records as lines. A turn is parsed only once it is known to be in the context."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from msgspec import Struct
 from pydantic import ValidationError
 
 from inspector.core.clients.native.records import RECORD, TURNS, TYPES, Record
@@ -16,15 +16,14 @@ _START = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Struct, frozen=True):
     """Where a record is."""
 
     place: int  # its offset
     type: str
     id: str
     saw: str | None = None
-    record: Record | None = field(default=None, compare=False)  # None for a turn in the file
+    record: Record | None = None  # None for a turn in the file
 
 
 class BadLineError(Exception):

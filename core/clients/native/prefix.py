@@ -1,7 +1,8 @@
 """The cached parts as entries and items, with where each came from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from inspector.core import marks, paths
 from inspector.core.clients.common.assembly import tool_item

@@ -1,8 +1,9 @@
 """What stands in a log, as a context. The library, the app and a plan's preview all come here."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.clients.base import Editor
@@ -37,8 +38,7 @@ _MAY_COMPACT = "The log holds the whole request, but the agent may compact befor
 _WILL_REBUILD = "The agent rebuilds its cached parts before its next request; they may change."
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class View:
+class View(Struct, frozen=True, eq=False):
     """A log at one moment. It never changes."""
 
     header: Header
@@ -46,8 +46,7 @@ class View:
     records: Mapping[str, Record]  # those of the slots that could be read
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class NativeConversation(EntryConversation):
+class NativeConversation(EntryConversation, frozen=True, eq=False):
     last_sent: Callable[[], Request | None] = lambda: None
 
     def last_request(self) -> Request | None:

@@ -1,9 +1,11 @@
 """The body of a request. The library sends it and the inspector previews it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.clients.common.entries import Entry
 from inspector.core.clients.native.records import Api, Header, Prefix, Settings
@@ -26,8 +28,7 @@ OUTPUT_FIELDS: dict[Api, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Renderer:
+class Renderer(Struct, frozen=True):
     header: Header
     settings: Settings | None
     prefix: Prefix | None

@@ -1,7 +1,9 @@
 """Which records are in the context, in which order, and what edits have made of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from inspector.core.clients.native.lines import Mark
 from inspector.core.clients.native.records import (
@@ -18,14 +20,12 @@ from inspector.core.clients.native.records import (
 Texts = Mapping[tuple[int, int], str]  # by message and part
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(Struct, frozen=True):
     mark: Mark
     since: int  # the place from which it is here; for a reply, from which its request was made
 
 
-@dataclass(frozen=True, slots=True)
-class Shift:
+class Shift(Struct, frozen=True):
     """A change to what earlier calls were sent."""
 
     place: int
@@ -35,8 +35,7 @@ class Shift:
     undone_at: int | None = None
 
 
-@dataclass(slots=True)
-class Standing:
+class Standing(Struct):
     settings: Settings | None = None
     prefix: Prefix | None = None
     slots: list[Slot] = field(default_factory=list)
