@@ -62,6 +62,23 @@ class Source(Struct, frozen=True):
     thread: str | None = None
 
 
+class Shadow(Struct, frozen=True):
+    """A layer of the system prompt that another keeps from being sent."""
+
+    name: str
+    source: str
+    text: str
+
+
+class Provenance(Struct, frozen=True):
+    """For a part that its agent builds once, and then sends unchanged."""
+
+    source: str
+    key: str
+    built: str  # why, as in "rebuilt on clearing"
+    shadows: tuple[Shadow, ...] = ()
+
+
 class Item(Struct, frozen=True):
     id: str
     kind: Kind
@@ -80,6 +97,7 @@ class Item(Struct, frozen=True):
     is_standing: bool = False  # the client sends it once, and it holds from then on
     evicted: bool = False  # a stub that an earlier plan left
     locked: str | None = None  # why it cannot be evicted
+    provenance: Provenance | None = None
 
 
 class Usage(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import click
+from msgspec import to_builtins
 
 from inspector import display
 from inspector.core.findings.review import Review
@@ -52,6 +53,7 @@ def _item(item: Item, tokens: int, measured: bool) -> Json:
         "fidelity": item.fidelity,
         "label": item.label,
         **({"call_id": item.call_id} if item.call_id else {}),
+        **({"provenance": to_builtins(item.provenance)} if item.provenance else {}),
     }
 
 

@@ -58,6 +58,7 @@ def why(
     matcher = Matcher(text)
     found = Lifelines(session, matcher).follow(chronicle, context, progress)
     found += elsewhere.in_queue(chronicle, matcher, list(found))
+    found += elsewhere.in_shadows(context, matcher)
     if not is_past:
         began = chronicle.steps[0].call.time if chronicle.steps else context.updated
         found += on_disk.in_memory_files(session, context, matcher, began)

@@ -10,7 +10,17 @@ from msgspec import Struct, field
 from inspector.core.clients.base import Editor
 from inspector.core.errors import InspectorError
 from inspector.core.facts import Fact
-from inspector.core.model import Call, Context, Fidelity, Item, Json, Kind, Section, Source
+from inspector.core.model import (
+    Call,
+    Context,
+    Fidelity,
+    Item,
+    Json,
+    Kind,
+    Provenance,
+    Section,
+    Source,
+)
 from inspector.core.wire.parts import Message, Part
 from inspector.core.wire.request import Request
 from inspector.core.wire.shapes import Shape
@@ -28,6 +38,7 @@ class Meaning(Struct, frozen=True):
     failed: bool = False
     is_standing: bool = False
     locked: str | None = None
+    provenance: Provenance | None = None
 
 
 SUMMARY = Meaning(Kind.SUMMARY, Section.HISTORY, "Summary of the earlier conversation")
