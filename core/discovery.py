@@ -1,6 +1,6 @@
 """Finding sessions: by path, by id, or as the newest of a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from inspector.core import paths
@@ -45,11 +45,17 @@ def newest_in(folder: Path) -> Source | None:
 
 def overviews(folder: Path | None = None) -> Iterator[Overview]:
     """Newest first. Each is read only when it is asked for."""
-    listed = {
-        (client.key, found.id): (found, client) for found, client in _newest_first(folder)[::-1]
-    }
-    newest = sorted(listed.values(), key=lambda pair: -pair[0].modified)
-    return filter(None, (_overview(client, found.source) for found, client in newest))
+    return filter(None, (_overview(client, found.source) for found, client in listed(folder)))
+
+
+def listed(
+    folder: Path | None = None, among: Iterable[Client] | None = None
+) -> list[tuple[Listing, Client]]:
+    """Newest first. Of the files that one session has had, only the newest."""
+    newest: dict[tuple[str, str], tuple[Listing, Client]] = {}
+    for found, client in _newest_first(folder, among):
+        newest.setdefault((client.key, found.id), (found, client))
+    return list(newest.values())
 
 
 def successor(client: Client, source: Source, folder: str, known: set[Source]) -> Overview | None:
@@ -70,6 +76,8 @@ def _overview(client: Client, source: Source) -> Overview | None:
         return None
 
 
-def _newest_first(folder: Path | None) -> list[tuple[Listing, Client]]:
-    found = [(listing, client) for client in clients() for listing in client.listings(folder)]
+def _newest_first(
+    folder: Path | None, among: Iterable[Client] | None = None
+) -> list[tuple[Listing, Client]]:
+    found = [(each, client) for client in among or clients() for each in client.listings(folder)]
     return sorted(found, key=lambda pair: -pair[0].modified)

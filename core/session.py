@@ -9,6 +9,7 @@ from inspector.core.clients import client_for
 from inspector.core.clients.events import Moment
 from inspector.core.errors import InspectorError
 from inspector.core.model import Context, Item, Limits, Source
+from inspector.core.settings import Settings, load_settings
 from inspector.core.tokens.budget import Budget
 from inspector.core.tokens.counter import Counter, guess_tokens
 from inspector.core.tokens.ledger import Ledger
@@ -37,11 +38,16 @@ def measure(context: Context, ledger: Ledger, is_rough: bool = False) -> Snapsho
 
 class Session:
     def __init__(
-        self, source: Source, project: Path | None = None, window: int | None = None
+        self,
+        source: Source,
+        project: Path | None = None,
+        window: int | None = None,
+        settings: Settings | None = None,
     ) -> None:
         if project and not project.is_dir():
             raise InspectorError(f"{project} is not a folder.")
         self.source, self.project, self.window = source, project, window
+        self._settings = settings or load_settings()
         self.client = client_for(source.path)
         self.transcript = self.client.open(source)
         self._workspace = self.new_workspace()
@@ -68,8 +74,9 @@ class Session:
         return self._limited(self.transcript.until(moment).context(Workspace("")))
 
     def _limited(self, context: Context) -> Context:
-        if self.window:
-            context = replace(context, limits=_with_window(context.limits, self.window))
+        if window := self.window or self._settings.window_of(context.model):
+            evidence = "set by --window" if self.window else "set in the settings"
+            context = replace(context, limits=_with_window(context.limits, window, evidence))
         return context
 
     def snapshot(self, rough: bool = False) -> Snapshot:
@@ -77,6 +84,6 @@ class Session:
         return measure(self.context(), Ledger(guess_tokens) if rough else self._ledger, rough)
 
 
-def _with_window(limits: Limits, window: int) -> Limits:
+def _with_window(limits: Limits, window: int, evidence: str) -> Limits:
     reserve = limits.window - limits.compacts_at if limits.window and limits.compacts_at else window
-    return Limits(window, window - reserve if window > reserve else None, "set by --window")
+    return Limits(window, window - reserve if window > reserve else None, evidence)

@@ -1,11 +1,10 @@
 """The user's settings file. docs/settings.md lists its keys."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
@@ -30,9 +29,33 @@ class Size:
 
 
 @dataclass(frozen=True, slots=True)
+class AlertSettings:
+    """None switches one off."""
+
+    bell: bool = True
+    compaction_near: Size | None = Size(share=0.85)  # of the size at which the client compacts
+    calls_left: int | None = 5
+    large_result: Size | None = Size(share=0.1)
+    lost_instruction: bool = True
+    contradiction: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     budgets: Mapping[Section, Size] = field(default_factory=dict)
     largest_result: Size = Size(8_000)
+    windows: Mapping[str, int] = field(default_factory=dict)  # by a model's name or a pattern
+    alerts: AlertSettings = AlertSettings()
+    theme: str = "dark"
+    keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by a binding's id
+    commands: Mapping[str, str] = field(default_factory=dict)  # "judge" and "summarizer"
+
+    def window_of(self, model: str | None) -> int | None:
+        """The model's own name wins, and after it the longest pattern."""
+        name = (model or "").lower()
+        fitting = [key for key in self.windows if key == name or fnmatchcase(name, key)]
+        best = max(fitting, key=lambda key: (key == name, len(key)), default=None)
+        return self.windows[best] if best and name else None
 
 
 def parse_tokens(text: str) -> int:
@@ -58,38 +81,17 @@ def settings_path() -> Path:
 
 def load_settings() -> Settings:
     path = settings_path()
-    if not path.is_file():
+    if not path.exists():
         return Settings()
     import tomllib
 
+    from inspector.core.settings_file import settings_from
+
     try:
-        tables = tomllib.loads(path.read_text("utf-8-sig"))
-        _check_keys(tables, ["budgets", "waste"], "")
-        budgets = _sizes(tables, "budgets", list(Section))
-        waste = _sizes(tables, "waste", ["largest_result"])
+        return settings_from(tomllib.loads(path.read_text("utf-8-sig")))
     except UnicodeDecodeError:
         raise InspectorError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
-    except (ValueError, OSError) as error:
+    except OSError as error:
+        raise InspectorError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError as error:
         raise InspectorError(f"{path}: {error}.") from None
-    return Settings({Section(name): size for name, size in budgets.items()}, **waste)
-
-
-def _sizes(tables: dict[str, Any], name: str, known: list[str]) -> dict[str, Size]:
-    table, sizes = tables.get(name, {}), {}
-    if not isinstance(table, dict):
-        raise ValueError(f"{name} must be a table, written [{name}]")
-    _check_keys(table, known, f"{name}.")
-    for key, value in table.items():
-        try:
-            sizes[key] = parse_size(str(value))
-        except ValueError as error:
-            raise ValueError(f"{name}.{key}: {error}") from None
-    return sizes
-
-
-def _check_keys(table: dict[str, Any], known: list[str], prefix: str) -> None:
-    for key in table:
-        if key not in known:
-            close = difflib.get_close_matches(key, known, 1)
-            hint = f"the nearest is {close[0]}" if close else f"there are {', '.join(known)}"
-            raise ValueError(f"there is no setting {prefix}{key}; {hint}")

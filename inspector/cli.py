@@ -4,12 +4,16 @@ import gc
 import io
 import os
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
-from inspector.commands import edit, history, look, pins, watch
-from inspector.commands.common import say
+from inspector.commands import edit, history, look, monitor, pins, watch
+from inspector.commands.common import complete_session, say, share_behaviour
 from inspector.core.errors import InspectorError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 COMMANDS = (
     *watch.COMMANDS,
@@ -22,14 +26,27 @@ COMMANDS = (
     pins.pin,
     pins.recall,
     pins.hook,
+    *monitor.COMMANDS,
 )
+for _command in COMMANDS:
+    share_behaviour(_command)
 
 
 class _AppByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
-            args = ["open", *args]
-        return super().parse_args(ctx, args)
+        is_own = args[0] in (*self.commands, "-h", "--help", "--version") if args else False
+        is_completing_a_command = ctx.resilient_parsing and not args
+        return super().parse_args(
+            ctx, args if is_own or is_completing_a_command else ["open", *args]
+        )
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """The first word can also be a session, or an option of the app."""
+        own, app = super().shell_complete(ctx, incomplete), self.commands["open"]
+        if incomplete.startswith("-"):
+            options = app.shell_complete(click.Context(app), incomplete)
+            return [*own, *(option for option in options if option.value != "--help")]
+        return own or complete_session(incomplete)
 
 
 @click.group(

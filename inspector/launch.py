@@ -1,4 +1,4 @@
-"""Starting the app on a session, the picker or the demo."""
+"""Starting the app on a session, the board or the demo."""
 
 import gc
 import sys
@@ -22,7 +22,7 @@ def open_session(
     preferences: Preferences,
 ) -> None:
     source = discovery.resolve(name, Path.cwd()) if name else discovery.newest_in(Path.cwd())
-    session = Session(source, project, window) if source else None
+    session = Session(source, project, window, preferences.settings) if source else None
     if session is None and not any(discovery.overviews()):
         play_demo(1.0)
         return
@@ -30,6 +30,13 @@ def open_session(
     from inspector.app import InspectorApp
 
     _run(InspectorApp(session, project, window, preferences, at))
+
+
+def open_board(preferences: Preferences) -> None:
+    _require_terminal("sessions")
+    from inspector.app import InspectorApp
+
+    _run(InspectorApp(None, preferences=preferences))
 
 
 def play_demo(speed: float) -> None:
@@ -40,9 +47,9 @@ def play_demo(speed: float) -> None:
         _run(DemoApp(story, speed))
 
 
-def _require_terminal() -> None:
+def _require_terminal(instead: str = "report") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InspectorError("The app needs a terminal; `inspector report` prints to a pipe.")
+        raise InspectorError(f"The app needs a terminal; `inspector {instead}` prints to a pipe.")
 
 
 def _run(app: "InspectorApp") -> None:

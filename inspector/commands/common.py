@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from inspector.core.settings import parse_tokens
+from inspector.core.errors import InspectorError
+from inspector.core.settings import load_settings, parse_tokens, settings_path
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from inspector.core.history.chronicle import Chronicle
     from inspector.core.session import Session, Snapshot
 
@@ -38,8 +41,40 @@ at_option = click.option(
     "--at", type=click.IntRange(min=1), metavar="CALL", help="As that model call was sent, from 1."
 )
 judge_option = click.option(
-    "--judge", metavar="COMMAND", help="Have this model command rule on possible contradictions."
+    "--judge",
+    metavar="COMMAND",
+    help='Have this model command rule on possible contradictions; "default" is your settings\'.',
 )
+
+
+def complete_session(start: str) -> list[CompletionItem]:
+    from inspector.completion import sessions_starting
+
+    return sessions_starting(start)
+
+
+class _SessionName(click.types.StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return complete_session(incomplete)
+
+
+def _model_command(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value != "default" or ctx.resilient_parsing:
+        return value
+    if command := load_settings().commands.get(param.name or ""):
+        return command
+    raise InspectorError(f"There is no {param.name} under [commands] in {settings_path()}.")
+
+
+def share_behaviour(command: click.Command) -> None:
+    """In every command, a SESSION completes, and a model command can be the one in the settings."""
+    for param in command.params:
+        if param.name == "session" and param.type is click.STRING:
+            param.type = _SessionName()
+        elif param.name in ("judge", "summarizer"):
+            param.callback = _model_command
 
 
 def open_session(name: str | None, project: Path | None, window: int | None) -> Session:

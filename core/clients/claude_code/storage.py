@@ -3,9 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from inspector.core.jsonl import decode
+from inspector.core.errors import InspectorError
+from inspector.core.jsonl import decode, open_lines
+from inspector.core.loose import text_at
+from inspector.core.model import Json
 from inspector.core.paths import is_plain_name
 
 _LONGEST_NAME = 200  # a longer folder name is cut here and given a hash
@@ -38,7 +43,7 @@ def subagent_file(
             return path
         for meta in folder.glob("agent-*.meta.json"):
             path = meta.with_name(meta.name.removesuffix(".meta.json") + ".jsonl")
-            if _call_in(meta) == call_id and path.is_file():
+            if _meta(meta).get("toolUseId") == call_id and path.is_file():
                 return path
     return None
 
@@ -56,10 +61,31 @@ def _subagent_folders(session: Path, session_ids: list[str]) -> list[Path]:
     return [*(session.parent / name / "subagents" for name in names), session.parent]
 
 
-def _call_in(meta: Path) -> object:
-    try:
+def all_subagents() -> Iterator[tuple[Path, str]]:
+    """Each with the id of its session."""
+    for store in (config_folder() / "projects").glob("*"):
+        for folder in store.glob("*/subagents"):
+            yield from ((path, folder.parent.name) for path in folder.rglob("agent-*.jsonl"))
+        for path in store.glob("agent-*.jsonl"):
+            with suppress(InspectorError):
+                yield path, _session_named_in(path)
+
+
+def task_of(subagent: Path) -> str:
+    """The few words with which its parent started it."""
+    return text_at(_meta(subagent.with_suffix(".meta.json")), "description")
+
+
+@cache
+def _session_named_in(path: Path) -> str:
+    with open_lines(path) as file:
+        for _, line in file.forward():
+            return text_at(decode(line), "sessionId")
+    raise InspectorError(f"{path} is empty.")  # so that it is not remembered
+
+
+def _meta(meta: Path) -> Json:
+    with suppress(OSError):
         if meta.is_file() and meta.stat().st_size <= _LARGEST_META:
-            return (decode(meta.read_bytes()) or {}).get("toolUseId")
-    except OSError:
-        pass
-    return None
+            return decode(meta.read_bytes()) or {}
+    return {}

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from inspector.core.clients.base import Overview
+from inspector.core.clients.base import Listing, Overview
 from inspector.core.clients.codex import storage
 from inspector.core.clients.codex.history import read_head
 from inspector.core.clients.codex.transcript import KEY, NAME, Transcript
@@ -14,9 +15,9 @@ from inspector.core.clients.common.notes import is_unused_fork
 from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError
 from inspector.core.jsonl import open_lines
-from inspector.core.loose import value_at
+from inspector.core.loose import text_at, value_at
 from inspector.core.model import Source
-from inspector.core.text import compact_json
+from inspector.core.text import compact_json, one_line
 
 _OWN_RECORDS = ("session_meta", "response_item", "turn_context")
 _START_OF_HEADER = 4_096  # the folder comes before the long instructions
@@ -30,8 +31,21 @@ def _may_hold(path: Path, mark: bytes) -> bool:
     return False
 
 
+@cache
+def _parent_of(path: Path) -> str:
+    """The thread that started a subagent; empty for a session."""
+    with open_lines(path) as file:
+        for _, record in peek(file.forward()):
+            header = record.get("payload")
+            spawn = value_at(header, "source", "subagent")
+            named = text_at(spawn, "thread_spawn", "parent_thread_id")
+            return (named or text_at(header, "parent_thread_id")) if spawn else ""
+    raise InspectorError(f"{path} is empty.")  # so that it is not remembered
+
+
 class Codex(FileClient):
     key, name = KEY, NAME
+    turn_endings = ("<turn_aborted>",)
 
     def recognises(self, sample: Sample) -> bool:
         return any(r.get("type") in _OWN_RECORDS and "payload" in r for r in sample.records)
@@ -53,12 +67,27 @@ class Codex(FileClient):
             Source(p) for p in storage.recent_beside(source.path) if storage.thread_of(p) != own
         )
 
+    def subagents(self) -> Iterator[tuple[Listing, str]]:
+        for listing in self.listings():
+            with suppress(InspectorError):
+                if parent := _parent_of(listing.source.path):
+                    yield listing, parent
+
+    def subagent_overview(self, source: Source) -> Overview | None:
+        return self._overview(source, True)
+
     def overview(self, source: Source) -> Overview | None:
+        return self._overview(source, False)
+
+    def _overview(self, source: Source, may_be_subagent: bool) -> Overview | None:
         with open_lines(source.path) as file:
             header, history = read_head(file)
-            if not header or value_at(header, "source", "subagent"):
+            spawn = value_at(header, "source", "subagent")
+            if not header or (spawn and not may_be_subagent):
                 return None
-            title = first_prompt(history.entries)
+            # A subagent begins with a copy of its parent's prompts.
+            name = text_at(spawn, "thread_spawn", "agent_path").rpartition("/")[2]
+            title = one_line(name) or first_prompt(history.entries)
             is_unused = is_unused_fork(
                 peek(file.backward()), lambda record: record.get("type") == "response_item"
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from inspector.core.clients.base import Overview
+from inspector.core.clients.base import Listing, Overview
 from inspector.core.clients.common.client import FileClient, first_prompt
 from inspector.core.clients.common.log import peek
 from inspector.core.clients.common.notes import is_unused_fork, notes_in
@@ -22,8 +22,10 @@ from inspector.core.clients.gemini_cli.transcript import (
 from inspector.core.jsonl import open_lines
 from inspector.core.loose import list_at, text_at, time_at, value_at
 from inspector.core.model import Json, Source
+from inspector.core.workspace.files import modified
 
 _RECORDS_AT_AN_END = 8
+_ID_IN_NAME = 8  # characters of a session's id
 
 
 def _is_unused_fork(newest_first: list[Json]) -> bool:
@@ -54,7 +56,17 @@ class GeminiCli(FileClient):
     def session_id(self, path: Path) -> str:
         return path.stem.rpartition("-")[2]
 
+    def subagents(self) -> Iterator[tuple[Listing, str]]:
+        for path in (path for store in stores() for path in store.glob("chats/*/*.jsonl")):
+            yield Listing(Source(path), path.stem, modified(path)), path.parent.name[:_ID_IN_NAME]
+
+    def subagent_overview(self, source: Source) -> Overview | None:
+        return self._overview(source, True)
+
     def overview(self, source: Source) -> Overview | None:
+        return self._overview(source, False)
+
+    def _overview(self, source: Source, may_be_subagent: bool) -> Overview | None:
         history = History()
         with open_lines(source.path) as file:
             whole = file.document()
@@ -66,7 +78,8 @@ class GeminiCli(FileClient):
             )
         for record in start:
             history.take(record)
-        if not history.messages or history.header.get("kind") == "subagent":
+        is_subagent = history.header.get("kind") == "subagent"
+        if not history.messages or (is_subagent and not may_be_subagent):
             return None
         times = (
             time_at(r, "$set", "lastUpdated")

@@ -20,11 +20,16 @@ def _is_database(path: Path) -> bool:
         return file.start(len(store.MAGIC)) == store.MAGIC
 
 
-def _sessions(path: Path) -> list[Json]:
-    """Without subagents. A database that cannot be read must not hide other agents' sessions."""
+def _sessions(path: Path, subagents: bool = False) -> list[Json]:
+    """A database that cannot be read must not hide other agents' sessions."""
     with suppress(InspectorError):
-        return [session for session in store.sessions_in(path) if not session["parentID"]]
+        return [found for found in store.sessions_in(path) if bool(found["parentID"]) == subagents]
     return []
+
+
+def _listing(path: Path, session: Json) -> Listing:
+    updated = count_at(session, "time", "updated") / 1000
+    return Listing(Source(path, session["id"]), str(session["id"]), updated)
 
 
 class OpenCode:
@@ -47,8 +52,15 @@ class OpenCode:
         for path in store.databases():
             for session in _sessions(path):
                 if folder is None or session["directory"] in (str(folder), folder.as_posix()):
-                    updated = count_at(session, "time", "updated") / 1000
-                    yield Listing(Source(path, session["id"]), str(session["id"]), updated)
+                    yield _listing(path, session)
+
+    def subagents(self) -> Iterator[tuple[Listing, str]]:
+        for path in store.databases():
+            for session in _sessions(path, subagents=True):
+                yield _listing(path, session), str(session["parentID"])
+
+    def subagent_overview(self, source: Source) -> Overview | None:
+        return self.overview(source)
 
     def neighbours(self, source: Source) -> Iterator[Source]:
         return (

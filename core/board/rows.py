@@ -1,0 +1,63 @@
+"""What is known of one session on the board. It fills in by stages."""
+
+from dataclasses import dataclass
+
+from inspector.core.board.figures import Figures
+from inspector.core.clients.base import Client, Listing, Overview
+from inspector.core.model import Finding, Source
+
+QUIET = 600  # seconds without a record, after which a turn is taken to have been abandoned
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """What only reading the session tells, and the cache does not keep."""
+
+    model: str | None
+    latest: str  # the label of the last thing said or done
+    findings: tuple[Finding, ...]  # the first few, without their evidence
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Row:
+    listing: Listing
+    client: Client
+    parent: Source | None = None
+    overview: Overview | None = None
+    figures: Figures | None = None
+    details: Details | None = None
+    problem: str | None = None  # why it cannot be read
+    grew: float = 0.0  # when it was last seen to grow
+
+    @property
+    def source(self) -> Source:
+        return self.listing.source
+
+    @property
+    def folder(self) -> str:
+        return self.overview.folder if self.overview else ""
+
+    @property
+    def title(self) -> str:
+        return self.overview.title if self.overview else ""
+
+    @property
+    def updated(self) -> float:
+        """By its last record, since copying a file changes the file's own time."""
+        recorded = self.figures.updated if self.figures else None
+        if recorded is None and self.overview and self.overview.updated:
+            recorded = self.overview.updated.timestamp()
+        written = self.listing.modified
+        # A record cannot be newer than its file, whatever another machine's clock said.
+        by_record = (
+            (recorded or written) if self.source.thread else min(recorded or written, written)
+        )
+        return max(by_record, self.grew)
+
+    def is_recent(self, now: float) -> bool:
+        return now - self.updated < QUIET
+
+    def is_working(self, now: float) -> bool:
+        is_unused = self.overview is not None and self.overview.is_unused_fork
+        is_mid_turn = self.figures is not None and self.figures.is_mid_turn
+        return is_mid_turn and not is_unused and not self.problem and self.is_recent(now)
