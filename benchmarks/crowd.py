@@ -109,6 +109,7 @@ def fill(home: Path, count: int, seed: int = 1, projects: int = 120, largest: in
                 helper = subagent(agent, chance, "Survey the callers of the old API")
                 work(helper, chance, 4)
                 helper.reply("There are four.")
+                os.utime(helper.path, (time.time() - age + 600,) * 2)
         else:
             agent = other(chance.choice(writers.WRITERS), home, home / name, chance, prompt, age)
         work(agent, chance, chance.randint(2, 40), largest)

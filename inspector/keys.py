@@ -1,12 +1,13 @@
 """Every key has a name, by which the settings file can move it."""
 
 import re
+import string
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
 
 from textual.binding import Binding, BindingType
-from textual.keys import Keys, key_to_character
+from textual.keys import Keys, format_key
 
 _NOT_A_NAME = re.compile(r"\W+")
 _MODIFIERS = ("alt", "ctrl", "hyper", "meta", "shift", "super")
@@ -43,8 +44,7 @@ def keymap_of(chosen: Mapping[str, Iterable[str]], screens: Iterable[Groups]) ->
             one, other = sorted(pair, key=lambda binding: binding.id not in keymap)
             shared = _keys_of(moved(one, keymap)) & _keys_of(moved(other, keymap))
             if shared and one.id in keymap and one.id != other.id:
-                key = key_to_character(name := min(shared)) or name
-                key = key if key.isprintable() and key.strip() else name
+                key = format_key(min(shared))
                 raise ValueError(f"keys.{one.id}: {key} is the key of {other.id}; move that too")
     return keymap
 
@@ -56,11 +56,14 @@ def _keys_of(binding: Binding) -> set[str]:
 def _key(name: str, written: str) -> str:
     """As Textual spells it: "?" is question_mark, and "Ctrl+X" is ctrl+x."""
     *modifiers, key = [written] if len(written) == 1 else written.lower().split("+")
-    if len(key) == 1 and key.isprintable():
-        key = _SEPARATORS.get(key) or next(iter(Binding.make_bindings([Binding(key, "")]))).key
-    is_known = key in set(Keys) or key_to_character(key)
+    is_character = len(key) == 1 and key.isprintable()
+    is_known = is_character or key in {*Keys, *map(_spelled, string.punctuation)}
     if not is_known or not set(modifiers) <= set(_MODIFIERS):
         raise ValueError(f"keys.{name}: {written!r} is not a key, such as x, X, ?, f2 or ctrl+x")
     if modifiers == ["shift"] and len(key) == 1:  # a terminal sends the capital
         return key.upper()
-    return "+".join([*sorted(modifiers), key])
+    return "+".join([*sorted(modifiers), _spelled(key)])
+
+
+def _spelled(key: str) -> str:
+    return _SEPARATORS.get(key) or next(iter(Binding.make_bindings([Binding(key, "")]))).key

@@ -16,6 +16,7 @@ import click
 from inspector.core.board.cache import Cache, Cached
 from inspector.core.board.glance import Glance, glance
 from inspector.core.clients.claude_code_status import Status
+from inspector.core.errors import InspectorError
 from inspector.core.model import Section, Source
 from inspector.core.settings import Settings
 from inspector.core.text import abbreviate, plural
@@ -58,10 +59,13 @@ class Subject:
         return Cached(figures, True)
 
     def measure_until_current(self) -> None:
-        """The background's work. If it fails, the claim stays, and so delays the next try."""
+        """The background's work."""
         for _ in range(_MOST_ROUNDS):
             version = self.version()
-            self.measure()
+            try:
+                self.measure()
+            except Exception:  # there is no one to tell, and the reason could quote the session
+                self.cache.note_failure(self.source, version)
             if version == self.version():
                 break
         self.cache.release(self.source)
@@ -75,6 +79,8 @@ class Subject:
             return cached
         if waits:
             return self.measure()
+        if cached is None and self.cache.has_failed(self.source, version):
+            raise InspectorError("This session cannot be measured; `inspector report` says why.")
         try:
             if self.cache.claim(self.source):
                 self._measure_in_background()

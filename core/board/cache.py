@@ -15,6 +15,8 @@ from pathlib import Path
 import platformdirs
 
 from inspector.core.board.figures import Figures
+from inspector.core.jsonl import parse
+from inspector.core.loose import text_at
 from inspector.core.model import Section, Source
 from inspector.core.settings import APP_NAME, Settings
 
@@ -58,6 +60,9 @@ class Cache:
 
     def put(self, source: Source, version: object, figures: Figures) -> None:
         kept = {"version": _digest(self._edition, version), "figures": asdict(figures)}
+        self._write(source, kept)
+
+    def _write(self, source: Source, kept: object) -> None:
         with suppress(OSError):
             self._make_folder()
             descriptor, name = tempfile.mkstemp(dir=self._folder)  # for its owner alone
@@ -65,12 +70,24 @@ class Cache:
                 json.dump(kept, file)
             Path(name).replace(self._path(source))
 
+    def note_failure(self, source: Source, version: object) -> None:
+        self._write(source, {"failed": _digest(self._edition, version)})
+
+    def has_failed(self, source: Source, version: object) -> bool:
+        with suppress(OSError):
+            kept = parse(self._path(source).read_bytes())
+            return text_at(kept, "failed") == _digest(self._edition, version)
+        return False
+
     def claim(self, source: Source) -> bool:
-        """Whether the caller is the one to measure it. A claim lapses if it is not released."""
+        """Whether the caller is the one to measure it. A claim lapses if it is not released.
+
+        Raises OSError if the cache cannot be written.
+        """
         claim = self._path(source).with_suffix(".claim")
+        self._make_folder()
+        _remove_if_older(claim, _LONGEST_CLAIM)
         try:
-            self._make_folder()
-            _remove_if_older(claim, _LONGEST_CLAIM)
             claim.touch(mode=0o600, exist_ok=False)
         except FileExistsError:
             return False

@@ -1,6 +1,8 @@
 """Listing every session with its subagents, and telling cheaply when to list again."""
 
+import glob
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -11,9 +13,9 @@ from inspector.core.clients.base import Client, Listing, Overview
 from inspector.core.discovery import listed
 from inspector.core.errors import InspectorError
 from inspector.core.model import Source
-from inspector.core.workspace.files import modified, stamp
+from inspector.core.workspace.files import Stamp, modified, stamp
 
-_FOLDERS_ABOVE = 4  # from a session's file up to the agent's folder of all of them
+_FOLDERS_ABOVE = 3  # from a session's folder up to the agent's folder of all of them
 
 
 @runtime_checkable
@@ -28,7 +30,10 @@ class Delegating(Protocol):
 
 def catalogue(among: Iterable[Client] | None = None) -> list[Row]:
     """Newest first, with nothing read. A subagent whose parent is gone is left out."""
-    rows = [row for client in among or clients() for row in _rows_of(client)]
+    rows: list[Row] = []
+    for client in among or clients():
+        with suppress(OSError):  # one agent's folder must not hide the others'
+            rows += _rows_of(client)
     return sorted(rows, key=lambda row: -row.listing.modified)
 
 
@@ -73,16 +78,19 @@ def version_of(listing: Listing) -> object:
     return listing.modified if listing.source.thread else stamp(listing.source.path)
 
 
+def stamps_around(path: Path) -> list[Stamp]:
+    """Of a database and its journal, which is named after it."""
+    return [stamp(found) for found in sorted(path.parent.glob(f"{glob.escape(path.name)}*"))]
+
+
 class Folders:
     """Those in which a new session would appear."""
 
     def __init__(self, rows: Iterable[Row]) -> None:
         folders, home = {row.source.path.parent for row in rows}, Path.home()
-        above = {each for folder in folders for each in folder.parents[: _FOLDERS_ABOVE - 1]}
+        above = {each for folder in folders for each in folder.parents[:_FOLDERS_ABOVE]}
         wanted = folders | (above - {home, *home.parents})
         self._times = {folder: modified(folder) for folder in wanted}
 
-    def changed(self) -> list[Path]:
-        """Since the last look."""
-        before, self._times = self._times, {folder: modified(folder) for folder in self._times}
-        return [folder for folder, time in self._times.items() if time != before[folder]]
+    def have_changed(self) -> bool:
+        return any(modified(folder) != time for folder, time in self._times.items())

@@ -6,15 +6,23 @@ milliseconds. One thread follows what changes. Another fills in the rest, visibl
 
 import threading
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
 
 from inspector.core.alerts import Alert, Alerter
 from inspector.core.board.cache import Cache
-from inspector.core.board.catalogue import Folders, catalogue, described, problem_of, version_of
+from inspector.core.board.catalogue import (
+    Folders,
+    catalogue,
+    described,
+    problem_of,
+    stamps_around,
+    version_of,
+)
 from inspector.core.board.reading import Reader
 from inspector.core.board.rows import Row
 from inspector.core.clients import clients
@@ -23,8 +31,8 @@ from inspector.core.model import Source
 from inspector.core.settings import Settings
 from inspector.core.workspace.files import modified
 
-TICK = 0.5  # seconds between looks at the sessions that are active
-_TICKS_A_SWEEP = 4  # between looks at every session and folder
+TICK = 0.4  # seconds between looks at the sessions that are active
+_TICKS_A_SWEEP = 6  # between looks at every session and folder
 _LISTING_SHARE = 1 / 300  # of a core, for listing everything again when no folder gave a sign
 _MOST_OPEN = 24  # sessions kept in memory; any other is opened again when it grows
 _STANDS = 30  # seconds for which the findings of an idle session in view are not checked again
@@ -34,10 +42,10 @@ class Board:
     def __init__(
         self,
         settings: Settings,
-        on_change: Callable[[], object],
+        on_change: Callable[[bool], object],
         on_alert: Callable[[Row, Alert], object],
     ) -> None:
-        """Both are called from its threads."""
+        """Both are called from its threads. `on_change` is told whether it is likely to show."""
         self._settings, self._on_change, self._on_alert = settings, on_change, on_alert
         self._cache, self._began = Cache(settings), datetime.now(UTC)
         self.is_listed = False
@@ -46,7 +54,8 @@ class Board:
         self._open: dict[Source, Reader] = {}
         self._alerters: dict[Source, Alerter] = {}
         self._lock = threading.Lock()  # held briefly, to change `_rows` or `_open`
-        self._busy = defaultdict[Source, threading.Lock](threading.Lock)
+        self._busy: dict[Source, threading.Lock] = {}  # held while a session is read
+        self._databases: dict[Path, object] = {}
         self._in_view: tuple[Source, ...] = ()
         self._to_check: Source | None = None
         self._is_shown = True
@@ -128,7 +137,7 @@ class Board:
             self._empty.discard(row.source)
         else:
             self._empty.add(row.source)
-            self._on_change()
+            self._on_change(row.source in self._in_view)
         return found
 
     def _read(self, source: Source, has_grown: bool = False) -> None:
@@ -173,7 +182,7 @@ class Board:
                     self._open[row.source] = reader
                 if len(self._open) > _MOST_OPEN:
                     del self._open[next(iter(self._open))]
-        self._on_change()
+        self._on_change(reader is not None or row.source in self._in_view)
 
     def _close(self, source: Source) -> None:
         with self._lock:
@@ -183,7 +192,7 @@ class Board:
         due, folders = 0.0, Folders(())
         for tick in count():
             is_sweep = tick % _TICKS_A_SWEEP == 0
-            if is_sweep and (time.monotonic() >= due or folders.changed()):
+            if is_sweep and (time.monotonic() >= due or folders.have_changed()):
                 began = time.thread_time()
                 self._list(list(clients()))
                 folders = Folders(self._all())
@@ -213,6 +222,7 @@ class Board:
             for source in gone:
                 for held in (self._rows, self._open, self._alerters):
                     held.pop(source, None)
+            self._busy.update((s, threading.Lock()) for s in new if s not in self._busy)
             self._rows.update((source, listed[source]) for source in new)
         for row in listed.values():
             self._note_time(row.source, row.listing.modified)
@@ -221,17 +231,19 @@ class Board:
         if gone or new or not self.is_listed:
             self.is_listed = True
             self._to_fill.set()
-            self._on_change()
+            self._on_change(True)
 
     def _sweep(self) -> None:
-        sharing: dict[str, Client] = {}  # a file of many sessions does not tell which one changed
+        databases: dict[Path, Client] = {}
         for row in self._all():
             if row.source.thread:
-                sharing[row.client.key] = row.client
+                databases[row.source.path] = row.client
             else:
                 self._note_time(row.source, modified(row.source.path))
-        if sharing:
-            self._list(list(sharing.values()))
+        for path, client in databases.items():  # only a listing tells which of its sessions changed
+            if (stamps := stamps_around(path)) != self._databases.get(path):
+                self._databases[path] = stamps
+                self._list([client])
 
     def _note_time(self, source: Source, written: float) -> None:
         with self._lock:

@@ -1,7 +1,10 @@
 """What is known of one session on the board. It fills in by stages."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
+from inspector.core import paths
 from inspector.core.board.figures import Figures
 from inspector.core.clients.base import Client, Listing, Overview
 from inspector.core.model import Finding, Source
@@ -18,7 +21,7 @@ class Details:
     findings: tuple[Finding, ...]  # the first few, without their evidence
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Row:
     listing: Listing
     client: Client
@@ -41,7 +44,7 @@ class Row:
     def title(self) -> str:
         return self.overview.title if self.overview else ""
 
-    @property
+    @cached_property
     def updated(self) -> float:
         """By its last record, since copying a file changes the file's own time."""
         recorded = self.figures.updated if self.figures else None
@@ -54,10 +57,17 @@ class Row:
         )
         return max(by_record, self.grew)
 
+    @cached_property
+    def words(self) -> str:
+        """What a filter looks in. The home folder's own name would match every session."""
+        folder, home = self.folder, Path.home().as_posix()
+        folder = f"~{folder[len(home) :]}" if paths.is_within(folder, home) else folder
+        return f"{folder} {self.title} {self.client.name} {self.client.key}".lower()
+
     def is_recent(self, now: float) -> bool:
         return now - self.updated < QUIET
 
     def is_working(self, now: float) -> bool:
-        is_unused = self.overview is not None and self.overview.is_unused_fork
-        is_mid_turn = self.figures is not None and self.figures.is_mid_turn
-        return is_mid_turn and not is_unused and not self.problem and self.is_recent(now)
+        if not (self.is_recent(now) and self.figures and self.figures.is_mid_turn):
+            return False
+        return not self.problem and not (self.overview and self.overview.is_unused_fork)

@@ -35,7 +35,7 @@ class Survey:
             sessions += line.row.parent is None
             if most and sessions > most:
                 break
-            yield replace(line, row=self._measured(line.row, number < ALWAYS_FRESH))
+            yield line._replace(row=self._measured(line.row, number < ALWAYS_FRESH))
         self._cache.prune()
 
     def _measured(self, row: Row, is_fresh: bool) -> Row:

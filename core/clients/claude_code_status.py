@@ -30,7 +30,7 @@ class Status:
         path, about = text_at(handed, "transcript_path"), handed.get("context_window")
         usage = read_usage(value_at(about, "current_usage"))
         return cls(
-            Path(path) if path else None,
+            Path(path) if path and "\0" not in path else None,
             count_at(about, "context_window_size") or None,
             usage if usage.input else None,
         )

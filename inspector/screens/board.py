@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import Screen
+from textual.timer import Timer
 from textual.widgets import Footer, Input
 
 from inspector.board_table import project_name
@@ -29,13 +30,13 @@ from inspector.screens.planning import OpenSession
 from inspector.widgets.board_list import BoardList, ColumnLine
 from inspector.widgets.board_summary import BoardDetail, BoardHeadline
 
-_SOON, _IN_A_WHILE = 0.15, 1.0  # seconds to a redraw, for a row in view and for any other
+_SOON, _IN_A_WHILE = 0.25, 2.0  # seconds between redraws, for a row in view and for any other
 _AGEING = 20.0
 _ALERTS_KEPT = 2  # for each session
 
 
-class _Changed(Message):
-    bubble = False
+class _Changed(Message, bubble=False):
+    pass
 
 
 @dataclass
@@ -65,7 +66,9 @@ class BoardScreen(Screen[None]):
         self.board = Board(settings, self._note_change, self._note_alert)
         self._alerts: dict[Source, tuple[Alert, ...]] = {}  # until the session is opened
         self._unfolded: dict[Source, bool] = {}
-        self._only_working = self._is_noted = False
+        self._only_working = False
+        self._noted: set[bool] = set()  # of each change not yet drawn, whether it is in view
+        self._redraw: Timer | None = None
         self._opened: Source | None = None
         self._drawn, self._titles = 0.0, ("", "")
         self.rows = BoardList(self._alerts)
@@ -99,10 +102,10 @@ class BoardScreen(Screen[None]):
             self._opened = None
         self._show()
 
-    def _note_change(self) -> None:
+    def _note_change(self, is_in_view: bool) -> None:
         """From the board's threads. A burst of changes is one message."""
-        if not self._is_noted:
-            self._is_noted = True
+        if not self._noted & {True, is_in_view}:
+            self._noted.add(is_in_view)
             self.post_message(_Changed())
 
     def _note_alert(self, row: Row, alert: Alert) -> None:
@@ -110,9 +113,10 @@ class BoardScreen(Screen[None]):
 
     @on(_Changed)
     def _show_soon(self) -> None:
-        is_awaited = not self.rows.lines or not all(r.details for r in self.rows.in_view())
-        wait = self._drawn + (_SOON if is_awaited else _IN_A_WHILE) - time.monotonic()
-        self.set_timer(max(0.01, wait), self._show)
+        if self._redraw:
+            self._redraw.stop()
+        pause = _SOON if True in self._noted else _IN_A_WHILE
+        self._redraw = self.set_timer(max(0.01, self._drawn + pause - time.monotonic()), self._show)
 
     @on(_Found)
     def _take_alert(self, event: _Found) -> None:
@@ -123,9 +127,10 @@ class BoardScreen(Screen[None]):
         self._show()
 
     def _show(self, from_top: bool = False) -> None:
-        self._is_noted, self._drawn = False, time.monotonic()
+        self._noted.clear()
         if not (self.board.is_listed and self.is_current):
             return
+        self._drawn = time.monotonic()
         rows, order, wanted = self.board.rows(), self.columns.order, self.filter.value.strip()
         lines = arranged(rows, time.time(), order, wanted, self._only_working, self._unfolded)
         self.rows.empty_text = (

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rich.style import Style
 from rich.text import Text
@@ -19,6 +20,8 @@ from inspector.small_bar import Span
 from inspector.theme import Palette, palette_of
 from inspector.widgets.lines import strip_of
 from inspector.widgets.row_list import RowList
+
+_table = lru_cache(maxsize=2)(Table)
 
 
 def text_of(spans: Iterable[Span], palette: Palette) -> Text:
@@ -56,8 +59,8 @@ class BoardList(RowList):
         self._is_placed &= not from_top
         row, top = self.row, self.scroll_offset.y
         is_in_view = 0 <= self.cursor - top < self.scrollable_content_region.height
-        places = {line.row.source: place for place, line in enumerate(lines)}
         if row and self._is_placed:
+            places = {line.row.source: place for place, line in enumerate(lines)}
             place = places.get(row.source, places.get(row.parent or row.source, self.cursor))
             top, self.cursor = top and top + place - self.cursor, place
         elif from_top:
@@ -73,7 +76,7 @@ class BoardList(RowList):
         super().move_to(row)
 
     def table(self) -> Table:
-        return Table(
+        return _table(
             self.scrollable_content_region.width - 2, "letters" if self.app.no_color else "solid"
         )
 

@@ -14,7 +14,7 @@ from inspector.core.clients.common.log import peek
 from inspector.core.clients.common.notes import is_unused_fork
 from inspector.core.clients.common.sample import Sample
 from inspector.core.errors import InspectorError
-from inspector.core.jsonl import open_lines
+from inspector.core.jsonl import decode, open_lines
 from inspector.core.loose import text_at, value_at
 from inspector.core.model import Source
 from inspector.core.text import compact_json, one_line
@@ -34,13 +34,11 @@ def _may_hold(path: Path, mark: bytes) -> bool:
 @cache
 def _parent_of(path: Path) -> str:
     """The thread that started a subagent; empty for a session."""
-    with open_lines(path) as file:
-        for _, record in peek(file.forward()):
-            header = record.get("payload")
-            spawn = value_at(header, "source", "subagent")
-            named = text_at(spawn, "thread_spawn", "parent_thread_id")
-            return (named or text_at(header, "parent_thread_id")) if spawn else ""
-    raise InspectorError(f"{path} is empty.")  # so that it is not remembered
+    if (record := decode(storage.first_line(path))) is None:
+        raise InspectorError(f"{path} has no header yet.")  # so that it is not remembered
+    spawn = value_at(record, "payload", "source", "subagent")
+    named = text_at(spawn, "thread_spawn", "parent_thread_id")
+    return (named or text_at(record, "payload", "parent_thread_id")) if spawn else ""
 
 
 class Codex(FileClient):

@@ -1,13 +1,19 @@
 """Where Codex keeps its files. Each is named rollout-<time>-<thread id>[_<rollout id>].jsonl."""
 
+import io
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from inspector.core.errors import InspectorError
+from inspector.core.jsonl import open_lines
+
 MOST_BASES = 200  # files that one thread can continue
 
+_LONGEST_HEADER = 1 << 20
 _NAME = re.compile(r"rollout-[\dT-]{19}-([\w-]{36})(?:_([\w-]{36}))?\.jsonl(?:\.zst)?")
 
 
@@ -22,6 +28,21 @@ def thread_of(path: Path) -> str:
 def rollouts(root: Path, pattern: str = "rollout-*") -> Iterator[Path]:
     for place in (f"sessions/*/*/*/{pattern}", f"archived_sessions/{pattern}"):
         yield from (path for path in root.glob(place) if _NAME.fullmatch(path.name))
+
+
+def first_line(path: Path) -> bytes:
+    """Without unpacking the rest. Empty if it cannot be read."""
+    if path.suffix != ".zst":
+        with suppress(InspectorError), open_lines(path) as file:
+            return next((line for _, line in file.forward()), b"")
+        return b""
+    import zstandard
+
+    with suppress(OSError, zstandard.ZstdError):
+        if path.is_file():
+            with zstandard.open(path) as stream:
+                return io.BufferedReader(stream).readline(_LONGEST_HEADER)
+    return b""
 
 
 def root_of(path: Path) -> Path:
