@@ -83,12 +83,10 @@ def load_settings() -> Settings:
     path = settings_path()
     if not path.exists():
         return Settings()
-    import tomllib
-
     from inspector.core.settings_file import settings_from
 
     try:
-        return settings_from(tomllib.loads(path.read_text("utf-8-sig")))
+        return settings_from(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise InspectorError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
     except OSError as error:

@@ -1,7 +1,9 @@
-"""From the tables of the settings file to `Settings`. Each complaint names its key."""
+"""From the text of the settings file to `Settings`. Each complaint names its key."""
 
 import difflib
+import re
 import shlex
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -32,15 +34,15 @@ def _switch(value: object) -> bool:
 
 
 def _count(value: object) -> int:
-    if not isinstance(value, int) or value < 1:
+    if not (text := str(value)).isdecimal() or int(text) < 1:
         raise ValueError("it must be a whole number from 1, or false")
-    return value
+    return int(text)
 
 
 def _theme(value: object) -> str:
-    if value not in _THEMES:
+    if (theme := str(value).lower()) not in _THEMES:
         raise ValueError(f"{value!r} is not a theme; there are {' and '.join(_THEMES)}")
-    return str(value)
+    return theme
 
 
 def _keys(value: object) -> tuple[str, ...]:
@@ -53,6 +55,8 @@ def _keys(value: object) -> tuple[str, ...]:
 def _command(value: object) -> str:
     if not isinstance(value, str) or not shlex.split(value):
         raise ValueError('it must be a command in quotes, such as "llm -m local"')
+    if "\N{NO-BREAK SPACE}" in value:  # as pasted from a web page; it would not divide the words
+        raise ValueError("it has a no-break space; type a plain one")
     return value
 
 
@@ -77,8 +81,9 @@ _FIXED: dict[str, dict[str, Reader]] = {
 _OPEN: dict[str, Reader] = {"windows": _window, "keys": _keys}  # the user chooses their keys
 
 
-def settings_from(document: dict[str, Any]) -> Settings:
+def settings_from(text: str) -> Settings:
     """Raises ValueError."""
+    document = _parsed(text)
     check_names(document, ["theme", *_FIXED, *_OPEN], "")
     tables = {name: _table(name, document.get(name, {})) for name in (*_FIXED, *_OPEN)}
     return Settings(
@@ -90,6 +95,16 @@ def settings_from(document: dict[str, Any]) -> Settings:
         commands=tables["commands"],
         **tables["waste"],
     )
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        # Escaped, a curly quote or a no-break space shows for what it is.
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        raise ValueError(f"{error} in {line[:80]!a}" if line else str(error)) from None
 
 
 def check_names(names: Iterable[str], known: list[str], prefix: str) -> None:

@@ -10,7 +10,7 @@ import pytest
 
 from inspector.app import InspectorApp
 from inspector.core.errors import InspectorError
-from inspector.core.settings import AlertSettings, Size, load_settings
+from inspector.core.settings import AlertSettings, Settings, Size, load_settings
 from inspector.preferences import Preferences
 from tests.support import run, snapshot_of, workday
 from tests.test_review import write_settings
@@ -22,6 +22,16 @@ def test_the_manuals_example_is_valid():
     settings = load_settings()
     assert settings.alerts == AlertSettings()
     assert InspectorApp.checked_keys(settings) == {"evict": "delete", "help": "question_mark,f1"}
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(mark, ending):
+    text = 'theme = "Light"\n[alerts]\ncalls_left = "7"\n[commands]\njudge = """\nllm\n-m x"""\n'
+    write_settings((mark + text.replace("\n", ending)).encode())
+    assert load_settings() == Settings(
+        theme="light", alerts=AlertSettings(calls_left=7), commands={"judge": "llm\n-m x"}
+    )
 
 
 def test_a_window_by_name_or_pattern_gives_way_to_the_flag(agent):
@@ -46,6 +56,9 @@ def test_alerts_take_a_threshold_or_a_switch():
     [
         ('theme = "solar"', "theme: 'solar' is not a theme; there are dark and light"),
         ('[alerts]\ntheme = "light"', "belongs above the first table"),
+        ("theme = “light”", r"line 1, column 9. in 'theme = .u201clight.u201d'"),
+        ('# Mine\ntheme =\xa0"light"', r"line 2, column 8. in 'theme =.xa0"),
+        ('[commands]\njudge = "llm\xa0-m"', "commands.judge: it has a no-break space"),
         ("bell = false", r"bell belongs under \[alerts\]"),
         ("[alert]", "the nearest is alerts"),
         ('[alerts]\nbell = "no"', "alerts.bell: it must be true or false"),

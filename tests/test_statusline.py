@@ -98,7 +98,7 @@ def test_it_names_a_bad_settings_file_and_a_file_that_is_no_session(agent):
     agent.path.write_text("hello\n")
     run("statusline", agent.path)
     eventually(lambda: "cannot be measured" in run("statusline", agent.path).stdout)
-    assert "not a session" in run("statusline", "--wait", agent.path).stdout
+    assert line("--wait", agent.path).startswith(f"inspector: {agent.path.name} is not a session")
     write_settings(b"theme = 3")
     assert "is not a theme" in run("statusline", agent.path).stdout
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,8 +82,9 @@ class _NeverFailing(click.Command):
 def _print_problem(problem: str) -> None:
     from inspector.display import clean_line
 
-    # To tmux, # begins a style or a format.
-    click.echo(f"inspector: {clean_line(problem[:200]).replace('#', '＃')}")
+    # A path's folders would push the cause off the line. To tmux, # begins a style or a format.
+    short = re.sub(r"(?<!\S)(?:[A-Z]:)?[/\\]\S*[/\\]", "", problem[:2_000])[:200]
+    click.echo(f"inspector: {clean_line(short).replace('#', '＃')}")
 
 
 @click.command(cls=_NeverFailing)
