@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,15 +22,29 @@ from pathlib import Path
 from benchmarks import crowd, sessions
 from inspector.app import InspectorApp
 from inspector.core.board.cache import cache_folder
+from inspector.core.clients.claude_code.storage import project_store
 from tests import writers
+from tests.support import git
 
 GROWING, BETWEEN_CALLS = 5, 1.0  # each makes a call a second
+
+
+def in_a_repository(folder: Path, chance: random.Random):
+    """Its git status has to be held against git's own."""
+    folder.mkdir()
+    for number in range(200):
+        (folder / f"{number}.txt").write_text(str(number))
+    for arguments in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "Begin")):
+        git(folder, *arguments)
+    agent = crowd.claude(folder, chance, "Task")
+    agent.git_status("main", git(folder, "log", "--oneline"))
+    return agent
 
 
 def grow(home: Path, go, stop, written) -> None:
     """In a process of its own, so that its time is not the board's."""
     chance = random.Random(2)
-    agents = [crowd.claude(home / "busy", chance, f"Task {n}") for n in range(GROWING - 2)]
+    agents = [in_a_repository(home / f"busy-{n}", chance) for n in range(GROWING - 2)]
     agents += [
         crowd.other(kind, home, home / "busy", chance, "Task")
         for kind in (writers.Codex, writers.Pi)
@@ -55,7 +70,7 @@ async def key_delays(app: InspectorApp, presses: int = 60) -> str:
     """From posting the key to the list's being drawn with the cursor moved."""
     from textual.events import Key
 
-    rows, delays = app.screen.rows, []
+    rows, delays, cpu = app.screen.rows, [], time.thread_time()
     for number in range(presses):
         cursor, began = rows.cursor, time.perf_counter()
         app.post_message(Key("up" if number % 20 >= 10 else "down", None))
@@ -65,13 +80,14 @@ async def key_delays(app: InspectorApp, presses: int = 60) -> str:
         await drawn.wait()
         delays.append(time.perf_counter() - began)
         await asyncio.sleep(0.05)
-    return f"median {statistics.median(delays) * 1e3:.0f} ms, worst {max(delays) * 1e3:.0f} ms"
+    median, each = statistics.median(delays), (time.thread_time() - cpu) / presses
+    return f"median {median * 1e3:.0f} ms, worst {max(delays) * 1e3:.0f} ({each * 1e3:.0f} of CPU)"
 
 
 async def cpu_share(seconds: float) -> str:
-    began = time.process_time()
+    began = sum(os.times()[:4])  # git's too
     await asyncio.sleep(seconds)
-    return f"{(time.process_time() - began) / seconds:.1%} of a core"
+    return f"{(sum(os.times()[:4]) - began) / seconds:.2%} of a core"
 
 
 def inotify_instances() -> int:
@@ -98,11 +114,12 @@ async def board(go, stop, written, is_cold: bool) -> None:
         print("a key while filling:", await key_delays(app))
         rows = screen.board.rows
         note("all rows filled", await until(lambda: all(row.figures for row in rows()), 0.25))
-        if not is_cold:
+        if is_cold:
+            print("rows:", len(rows()), "· inotify instances:", inotify_instances())
             return
-        print("rows:", len(rows()), "· inotify instances:", inotify_instances())
         await asyncio.sleep(2)
-        print("nothing changing:", await cpu_share(40))
+        share, recent = await cpu_share(60), sum(row.is_recent(time.time()) for row in rows())
+        print(f"nothing changing, {recent} sessions open:", share)
         go.set()
         print("five growing:", await cpu_share(15))
         print("a key while five grow:", await key_delays(app))
@@ -134,8 +151,10 @@ def timed(*arguments: object, given: str = "") -> tuple[float, float]:
 
 def status_line(home: Path, megabytes: float) -> None:
     agent = sessions.make(home / f"{megabytes}.jsonl", megabytes, 150_000, 1)
+    (store := project_store(agent.folder)).mkdir(parents=True, exist_ok=True)
+    agent.path = agent.path.rename(store / agent.path.name)
     given = json.dumps({"transcript_path": str(agent.path)})
-    times: dict[str, list[tuple[float, float]]] = {"report": [], "just grown": [], "unchanged": []}
+    times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for number in range(7):
         agent.bash(f"make {number}", "Done.")
         times["report"].append(timed("report", agent.path))
@@ -143,6 +162,7 @@ def status_line(home: Path, megabytes: float) -> None:
         while any(cache_folder().glob("*.claim")):
             time.sleep(0.05)
         times["unchanged"].append(timed("statusline", given=given))
+        times["tmux, by folder"].append(timed("statusline", "--tmux", "--folder", agent.folder))
     for name, found in times.items():
         wall, cpu = map(statistics.median, zip(*found, strict=True))
         print(f"{megabytes} MB, {name}: {wall:.2f} s ({cpu:.2f} s of CPU)")
@@ -161,7 +181,7 @@ def main(home: Path, count: int) -> None:
         print("\nWith no cache" if is_cold else "\nWith the cache")
         asyncio.run(board(go, stop, written, is_cold))
     print()
-    for options in (["--limit", "20"], [], ["--fresh"]):
+    for options in (["--limit", "20"], []):
         print(
             "sessions {}: {:.1f} s ({:.1f} s of CPU)".format(options, *timed("sessions", *options))
         )

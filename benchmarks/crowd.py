@@ -102,7 +102,7 @@ def fill(home: Path, count: int, seed: int = 1, projects: int = 120, largest: in
     for number in range(count):
         place = chance.randrange(projects)
         name = PROJECTS[place % len(PROJECTS)] + (f"-{place}" if place >= len(PROJECTS) else "")
-        prompt, age = chance.choice(PROMPTS), 3_600 * 1.3 * (number + 1)
+        prompt, age = PROMPTS[(5 * number + 7) % len(PROMPTS)], 3_600 * 1.3 * (number + 1)
         if chance.random() < 0.7:
             agent = claude(home / name, chance, prompt, age)
             for _ in range(chance.randint(1, 3) if chance.random() < 0.1 else 0):

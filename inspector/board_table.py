@@ -32,22 +32,23 @@ class Column:
     widths: tuple[int, int, int]  # when narrow, middling and wide; zero leaves it out
     order: str = ""  # the sort that goes with it
     is_number: bool = False
+    short_title: str = ""
 
 
 _ID = Column("id", "id", (8, 13, 13))  # some agents' ids begin with the time
 _COLUMNS = (
-    Column("state", "state", (5, 9, 10), "recent"),
+    Column("state", "state", (6, 9, 9), "recent"),
     _ID,
-    Column("project", "project", (11, 13, 15), "project"),
-    Column("agent", "agent", (0, 8, 12)),
-    Column("prompt", "first prompt", (1, 1, 1)),
+    Column("project", "project", (11, 13, 14), "project"),
+    Column("agent", "agent", (0, 8, 8)),
+    Column("prompt", "first prompt", (1, 1, 1), short_title="task"),
     Column("bar", "context", (8, 12, 16), "fullness"),
     Column("share", "", (4, 4, 4), "fullness", True),
     Column("total", "size", (0, 5, 5), "size", True),
-    Column("spark", "", (0, 0, _SPARK_WIDTH), "growth"),
+    Column("spark", "growth", (0, 0, _SPARK_WIDTH), "growth"),
     Column("growth", "/call", (5, 5, 5), "growth", True),
     Column("left", "left", (4, 4, 4), "left", True),
-    Column("findings", "found", (5, 5, 5), "findings", True),
+    Column("findings", "findings", (5, 5, 8), "findings", True, "found"),
 )
 _MIDDLING, _WIDE = 92, 120
 
@@ -66,7 +67,8 @@ class Table:
     def heading(self, order: str = "") -> Iterator[tuple[Column, Span]]:
         for column, width in self.widths.items():
             look = "accent" if column.order and column.order == order else "muted"
-            text = "".join(span.text for span in _fitted([Span(column.title)], width, column))
+            title = column.title if len(column.title) <= width else column.short_title
+            text = "".join(span.text for span in _fitted([Span(title)], width, column))
             yield column, Span(text + self._gap, look)
 
     def spans(self, line: Line, now: float, has_alert: bool = False) -> Iterator[Span]:
@@ -87,8 +89,7 @@ class Table:
             case "project" if row.overview and not is_subagent:
                 return [Span(project_name(row), "accent")]
             case "agent" if not is_subagent:
-                agent = row.client.name
-                return [Span(agent if len(agent) <= width else agent.split()[0][:width], "muted")]
+                return [Span(row.client.name.split()[0], "muted")]
             case "bar" if row.problem:
                 return [Span("unreadable", "danger")]
             case "bar" if row.figures:
@@ -107,12 +108,12 @@ def project_name(row: Row) -> str:
 
 
 def _state(row: Row, now: float, width: int) -> Span:
-    is_roomy, age = width > 5, now - row.updated
+    is_roomy, age = width >= len("● working"), now - row.updated
     if row.is_working(now):
-        return Span("● working" if is_roomy else "● now", "good")
+        return Span("● working" if is_roomy else "● busy", "good")
     ago = next((f"{int(age // size)}{unit}" for unit, size in _AGES if age >= size), "")
     if row.is_recent(now):
-        return Span(f"○ {'idle ' * is_roomy}{ago or ('' if is_roomy else 'now')}")
+        return Span(f"○ idle {ago}" if is_roomy else f"○ {ago or 'idle'}")
     return Span(f"  {ago}{' ago' * (is_roomy and len(ago) < 4)}", "muted")
 
 

@@ -51,6 +51,23 @@ def _date(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
+class Progress:
+    """A count on a terminal's standard error, while there is nothing else to see."""
+
+    def __init__(self) -> None:
+        self._count, self._is_shown = 0, sys.stderr.isatty()
+
+    def step(self) -> None:
+        self._count += 1
+        if self._is_shown:
+            click.echo(f"\rMeasuring session {self._count:,}…", nl=False, err=True)
+
+    def end(self) -> None:
+        if self._is_shown and self._count:
+            click.echo("\r\x1b[K", nl=False, err=True)
+        self._is_shown = False
+
+
 def as_text(lines: Iterable[Line]) -> Iterator[str]:
     """A line at a time, as the sessions are measured."""
     is_terminal = sys.stdout.isatty()

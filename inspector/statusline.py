@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 
 from inspector.core.board.cache import Cache, Cached
+from inspector.core.board.figures import Figures
 from inspector.core.board.glance import Glance, glance
 from inspector.core.clients.claude_code_status import Status
 from inspector.core.errors import InspectorError
@@ -24,7 +25,9 @@ from inspector.core.workspace.files import stamp
 from inspector.display import SECTION_COLOURS
 from inspector.small_bar import FEW_CALLS, Span, look_of_findings, look_of_fullness, small_bar
 
-_STANDS = 20  # seconds for which findings are not held against the disk again
+# Findings are held against the disk again after a quarter of the time that the session has been
+# idle, within these seconds. A status line can be left open for days.
+_SOONEST, _LATEST = 20, 900
 _FAR = 100  # calls; a compaction that is further off is not worth the room
 _MOST_ROUNDS = 3
 _COLOURS = {"danger": "red", "warning": "yellow"}
@@ -75,7 +78,7 @@ class Subject:
         if not (version := self.version()):  # a new session has no file until its first prompt
             return None
         cached = self.cache.get(self.source, version)
-        if cached and cached.is_current and 0 <= time.time() - cached.figures.checked < _STANDS:
+        if cached and cached.is_current and _stands(cached.figures):
             return cached
         if waits:
             return self.measure()
@@ -105,6 +108,11 @@ class Subject:
             stderr=nowhere,
             start_new_session=True,
         )
+
+
+def _stands(figures: Figures) -> bool:
+    idle = figures.checked - (figures.updated or figures.checked)
+    return 0 <= time.time() - figures.checked < min(max(_SOONEST, idle / 4), _LATEST)
 
 
 def line_of(

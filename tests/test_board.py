@@ -260,6 +260,42 @@ def test_the_board_alerts_for_more_sessions_than_it_keeps_open(new_agent, monkey
     }
 
 
+def test_an_old_session_that_is_resumed_is_noticed_out_of_view(new_agent, monkeypatch):
+    monkeypatch.setattr(live, "_NEWEST", 0)
+    agent = new_agent()
+    agent.time = datetime(2020, 1, 1, tzinfo=UTC)
+    agent.user("Old.")
+    with following(monkeypatch) as (board, _):
+        now(agent).bash("make", LOG)
+        eventually(lambda: totals(board) == {"Old.": snapshot_of(agent).budget.total})
+
+
+def test_each_open_session_is_held_against_its_project(new_agent, project, monkeypatch):
+    (project / "a.py").write_text("rate = 1\n")
+    for name in ("one", "two", "three"):
+        now(agent := new_agent(name)).user("Go.")
+        agent.read("a.py", "rate = 1\n")
+    with following(monkeypatch) as (board, _):
+        assert [row.figures.findings for row in board.rows()] == [0, 0, 0]
+        (project / "a.py").write_text("rate = 22\n")
+        eventually(lambda: [row.figures.findings for row in board.rows()] == [1, 1, 1])
+
+
+def test_an_agent_that_cannot_be_listed_does_not_hide_the_others(agent, monkeypatch):
+    agent.user("Fine.")
+    monkeypatch.setattr("inspector.core.clients.opencode.store.databases", lambda: 1 / 0)
+    assert titles() == ["Fine."]
+
+
+def test_with_nowhere_to_keep_a_cache_the_figures_are_the_same(agent, home, monkeypatch):
+    (home / ".cache").write_text("a file in the way")
+    agent.user("Go.")
+    total = snapshot_of(agent).budget.total
+    assert [row.figures.total for row in surveyed()] == [total]
+    with following(monkeypatch) as (board, _):
+        assert totals(board) == {"Go.": total}
+
+
 def test_visible_rows_are_read_first(new_agent, monkeypatch):
     for number in range(12):
         new_agent(f"s{number}").user("Go.")

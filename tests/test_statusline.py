@@ -3,15 +3,19 @@ import os
 import re
 import subprocess
 import sys
+import time
+from dataclasses import replace
 
 import click
 import pytest
 
 from inspector.core.board.cache import cache_folder
 from inspector.core.board.figures import Figures
-from inspector.core.model import Section
+from inspector.core.model import Section, Source
+from inspector.core.settings import Settings
 from inspector.core.text import abbreviate, plural
 from inspector.small_bar import small_bar
+from inspector.statusline import Subject
 from tests import writers
 from tests.support import LOG, review_of, run, snapshot_of, workday
 from tests.test_board import eventually
@@ -107,6 +111,18 @@ def test_it_works_with_nowhere_to_keep_a_cache(agent, home):
     workday(agent)
     (home / ".cache").write_text("a file in the way")
     assert re.match(exact(agent), line(agent.path))
+
+
+@pytest.mark.parametrize(
+    ("idle", "since", "is_measured"),
+    [(0, 10, False), (0, 30, True), (800, 150, False), (800, 250, True), (90_000, 1_000, True)],
+)
+def test_the_longer_a_session_is_idle_the_less_often_it_is_checked(agent, idle, since, is_measured):
+    agent.user("Go.")
+    subject, checked = Subject(Source(agent.path), Settings(), None, None), time.time() - since
+    old = replace(subject.measure().figures, checked=checked, updated=checked - idle)
+    subject.cache.put(subject.source, subject.version(), old)
+    assert (subject.figures(waits=True).figures.checked > checked) == is_measured
 
 
 def test_the_background_runs_no_code_of_the_project(agent, project):

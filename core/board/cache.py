@@ -90,6 +90,8 @@ class Cache:
         try:
             claim.touch(mode=0o600, exist_ok=False)
         except FileExistsError:
+            if not os.access(self._folder, os.W_OK):  # it would never be released
+                raise
             return False
         return True
 

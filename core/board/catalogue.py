@@ -32,7 +32,7 @@ def catalogue(among: Iterable[Client] | None = None) -> list[Row]:
     """Newest first, with nothing read. A subagent whose parent is gone is left out."""
     rows: list[Row] = []
     for client in among or clients():
-        with suppress(OSError):  # one agent's folder must not hide the others'
+        with suppress(Exception):  # one agent's folder must not hide the others'
             rows += _rows_of(client)
     return sorted(rows, key=lambda row: -row.listing.modified)
 

@@ -1,15 +1,17 @@
 """Keeps the board's rows up to date in the background.
 
-It polls, and so takes no inotify watch or instance: a `stat` of each of 2,000 files costs a few
-milliseconds. One thread follows what changes. Another fills in the rest, visible rows first.
+It polls, and so takes no inotify watch or instance. The dearer a look is, the less often it is
+taken. One thread follows what changes. Another fills in the rest, visible rows first.
 """
 
+import os
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
+from heapq import nlargest
 from itertools import count
 from pathlib import Path
 
@@ -32,8 +34,11 @@ from inspector.core.settings import Settings
 from inspector.core.workspace.files import modified
 
 TICK = 0.4  # seconds between looks at the sessions that are active
-_TICKS_A_SWEEP = 6  # between looks at every session and folder
-_LISTING_SHARE = 1 / 300  # of a core, for listing everything again when no folder gave a sign
+_TICKS_A_SWEEP = 6  # between looks at the folders, the newest sessions and those in view
+_NEWEST = 200  # an older session that is resumed shows at the next listing
+# Shares of a core: for listing everything when no folder gave a sign, and for the projects.
+_LISTING_SHARE, _PROJECT_SHARE = 1 / 500, 1 / 600
+_AFTER_A_KEY = 0.3  # seconds in which no row out of view is read, since that delays the next key
 _MOST_OPEN = 24  # sessions kept in memory; any other is opened again when it grows
 _STANDS = 30  # seconds for which the findings of an idle session in view are not checked again
 
@@ -55,8 +60,11 @@ class Board:
         self._alerters: dict[Source, Alerter] = {}
         self._lock = threading.Lock()  # held briefly, to change `_rows` or `_open`
         self._busy: dict[Source, threading.Lock] = {}  # held while a session is read
-        self._databases: dict[Path, object] = {}
+        self._databases: dict[tuple[Path, Client], object] = {}
+        self._newest: list[Source] = []
+        self._turns = deque[Source]()  # of the open sessions, to be held against their projects
         self._in_view: tuple[Source, ...] = ()
+        self._moved = self._next_turn = 0.0
         self._to_check: Source | None = None
         self._is_shown = True
         self._undescribed, self._urgent, self._backlog = (deque[Source]() for _ in range(3))
@@ -77,7 +85,8 @@ class Board:
 
     def look_at(self, sources: Iterable[Source]) -> None:
         """These are read first, in this order."""
-        self._in_view = tuple(sources)
+        if (in_view := tuple(sources)) != self._in_view:
+            self._in_view, self._moved = in_view, time.monotonic()
         self._to_fill.set()
 
     def check_again(self, source: Source, at_once: bool = False) -> None:
@@ -109,6 +118,8 @@ class Board:
         elif source := self._to_check:
             self._to_check = None
             self._read(source)
+        elif (rest := self._moved + _AFTER_A_KEY - time.monotonic()) > 0:
+            self._to_fill.wait(rest)
         elif self._undescribed:
             self._describe(self._undescribed.popleft())
         elif self._urgent or (self._backlog and self._is_shown):
@@ -157,7 +168,7 @@ class Board:
     def _measure(self, row: Row, has_grown: bool) -> None:
         source, version, now = row.source, version_of(row.listing), time.time()
         if reader := self._open.get(source):
-            reader.has_changed()
+            reader.catch_up()
         else:
             reader = Reader(source, self._settings)
         reading = reader.read()
@@ -195,13 +206,15 @@ class Board:
             if is_sweep and (time.monotonic() >= due or folders.have_changed()):
                 began = time.thread_time()
                 self._list(list(clients()))
-                folders = Folders(self._all())
+                folders = self._choose_what_to_sweep()
                 due = time.monotonic() + (time.thread_time() - began) / _LISTING_SHARE * bool(tick)
                 if not tick:
                     self._cache.prune()
             elif is_sweep:
                 self._sweep()
-            self._look_at_open(is_sweep)
+            self._look_at_open()
+            if is_sweep and time.monotonic() >= self._next_turn:
+                self._look_at_a_project()
             deadline = time.monotonic() + TICK
             while self._changed and time.monotonic() < deadline and not self._stopped.is_set():
                 del self._changed[source := next(iter(self._changed))]
@@ -209,9 +222,14 @@ class Board:
             if self._stopped.wait(0 if self._changed else TICK):
                 return
 
-    def _all(self) -> list[Row]:
+    def _choose_what_to_sweep(self) -> Folders:
         with self._lock:
-            return list(self._rows.values())
+            rows = list(self._rows.values())
+        files = (row for row in rows if not row.source.thread)
+        self._newest = [r.source for r in nlargest(_NEWEST, files, lambda r: r.listing.modified)]
+        databases = {(row.source.path, row.client) for row in rows if row.source.thread}
+        self._databases = {database: self._databases.get(database) for database in databases}
+        return Folders(rows)
 
     def _list(self, among: list[Client]) -> None:
         listed = {row.source: row for row in catalogue(among)}
@@ -234,15 +252,12 @@ class Board:
             self._on_change(True)
 
     def _sweep(self) -> None:
-        databases: dict[Path, Client] = {}
-        for row in self._all():
-            if row.source.thread:
-                databases[row.source.path] = row.client
-            else:
-                self._note_time(row.source, modified(row.source.path))
-        for path, client in databases.items():  # only a listing tells which of its sessions changed
-            if (stamps := stamps_around(path)) != self._databases.get(path):
-                self._databases[path] = stamps
+        for source in (*self._newest, *self._in_view):
+            if not source.thread:
+                self._note_time(source, modified(source.path))
+        for path, client in self._databases:  # only a listing tells which of its sessions changed
+            if (stamps := stamps_around(path)) != self._databases[path, client]:
+                self._databases[path, client] = stamps
                 self._list([client])
 
     def _note_time(self, source: Source, written: float) -> None:
@@ -252,7 +267,7 @@ class Board:
                 self._rows[source] = replace(row, listing=replace(row.listing, modified=written))
                 self._changed[source] = None
 
-    def _look_at_open(self, on_disk_too: bool) -> None:
+    def _look_at_open(self) -> None:
         with self._lock:
             readers = [(self._rows[source], reader) for source, reader in self._open.items()]
         for row, reader in readers:
@@ -262,12 +277,29 @@ class Board:
                 continue
             if not row.is_recent(time.time()):
                 self._close(row.source)
-            elif (on_disk_too or row.source.thread) and self._has_changed(row.source, reader):
-                self._changed[row.source] = None
+            elif row.source.thread:
+                self._catch_up(row.source, reader, with_project=False)
 
-    def _has_changed(self, source: Source, reader: Reader) -> bool:
+    def _look_at_a_project(self) -> None:
+        """One at a time, so that many open sessions cost no more than one."""
+        with self._lock:
+            self._turns = self._turns or deque(self._open)
+        if self._turns and (reader := self._open.get(source := self._turns.popleft())):
+            began = _own_time()
+            self._catch_up(source, reader, with_project=True)
+            self._next_turn = time.monotonic() + (_own_time() - began) / _PROJECT_SHARE
+
+    def _catch_up(self, source: Source, reader: Reader, with_project: bool) -> None:
         with self._busy[source]:
             try:
-                return reader.has_changed()
+                has_changed = reader.catch_up(with_project)
             except Exception:  # reading it will say what is wrong
-                return True
+                has_changed = True
+        if has_changed:
+            self._changed[source] = None
+
+
+def _own_time() -> float:
+    """Of CPU, git's included."""
+    times = os.times()
+    return time.thread_time() + times.children_user + times.children_system

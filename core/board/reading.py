@@ -72,13 +72,14 @@ class Reader:
         self._reviewer, self._workspace = Reviewer(settings), self.session.new_workspace()
         self._snapshot: Snapshot | None = None
 
-    def has_changed(self) -> bool:
+    def catch_up(self, with_project: bool = True) -> bool:
+        """Returns whether anything has changed. Looking at the project can mean asking git."""
         if self.session.refresh():
             self._snapshot = None
-        return self._snapshot is None or self._workspace.has_changed()
+        return (with_project and self._workspace.has_changed()) or self._snapshot is None
 
     def read(self) -> Reading:
-        """As of the last `has_changed`."""
+        """As of the last `catch_up`."""
         session = self.session
         snapshot = self._snapshot = self._snapshot or session.snapshot()
         if snapshot.context.folder != self._workspace.folder:

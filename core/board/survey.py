@@ -1,7 +1,7 @@
 """The board once, for the command line."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from inspector.core.board.arranging import Line, arranged
@@ -15,8 +15,11 @@ ALWAYS_FRESH = 25  # the first rows; those after them can come from the cache
 
 
 class Survey:
-    def __init__(self, settings: Settings, is_fresh: bool) -> None:
+    def __init__(
+        self, settings: Settings, is_fresh: bool, on_read: Callable[[], object] = lambda: None
+    ) -> None:
         self._settings, self._is_fresh, self._cache = settings, is_fresh, Cache(settings)
+        self._on_read = on_read
 
     def lines(
         self, order: str, wanted: str, only_working: bool, most: int | None
@@ -46,6 +49,7 @@ class Survey:
         cached = None if is_fresh else self._cache.get(row.source, version)
         if cached and cached.is_current and cached.figures.is_anchored:
             return replace(row, figures=cached.figures)
+        self._on_read()
         try:
             reading = Reader(row.source, self._settings).read()
         except Exception as error:

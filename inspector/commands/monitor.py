@@ -31,7 +31,9 @@ def board() -> None:
 @click.command()
 @click.argument("words", nargs=-1)
 @click.option("--working", is_flag=True, help="Only those that are at work.")
-@click.option("--sort", "order", type=click.Choice(list(ORDERS)), default="recent")
+@click.option(
+    "--sort", "order", type=click.Choice(list(ORDERS)), default="recent", help="The order."
+)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N.")
 @click.option("--fresh", is_flag=True, help="Measure every session again, however old.")
 @json_option
@@ -48,14 +50,20 @@ def sessions(
     from inspector.core.board.survey import Survey
 
     gc.enable()  # each session is garbage once it is measured
-    lines = Survey(load_settings(), fresh).lines(order, " ".join(words), working, limit)
+    progress = session_list.Progress()
+    survey = Survey(load_settings(), fresh, progress.step)
+    lines = survey.lines(order, " ".join(words), working, limit)
     if as_json:
-        print_json([session_list.as_json(line.row) for line in lines])
+        found = [session_list.as_json(line.row) for line in lines]
+        progress.end()
+        print_json(found)
         return
     is_empty = True
     for text in session_list.as_text(lines):
+        progress.end()
         print_lines([text])
         is_empty = False
+    progress.end()
     if is_empty:
         say("No session matches." if words or working else "There are no sessions on this machine.")
 

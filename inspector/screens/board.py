@@ -138,10 +138,10 @@ class BoardScreen(Screen[None]):
         )
         self.rows.show(lines, from_top)
         self.headline.show(rows)
-        which = "working" if self._only_working else "all"
+        which = "Working sessions" if self._only_working else "All sessions"
         which += f" that match “{clean_line(wanted)}”" if wanted else ""
         count = sum(line.row.parent is None for line in lines)
-        title, subtitle = f"{which}, {ORDERS[order]}", f"{count:,} shown · Enter opens"
+        title, subtitle = f"{which} · {ORDERS[order]}", f"{count:,} shown · Enter opens"
         if (title, subtitle) != self._titles:
             self._titles = title, subtitle
             self.table.border_title, self.table.border_subtitle = Text(title), subtitle

@@ -24,7 +24,7 @@ READING_THE_BOARD = """\
 ● is working: its last record is a prompt, a tool call or a result, less than ten minutes old.
 The bar is the model's window: the sections, what is free, and the reserve where it compacts.
 /call is the mean growth of recent calls, and left is how many of those fit before a compaction.
-Found counts the findings; ! means that one is serious.
+The last column counts the findings; ! means that one is serious.
 ▲ marks a session with an alert, until you open it. +3 counts subagents that are folded away.
 Click a column's name to sort by it."""
 

@@ -77,13 +77,13 @@ class BoardList(RowList):
 
     def table(self) -> Table:
         return _table(
-            self.scrollable_content_region.width - 2, "letters" if self.app.no_color else "solid"
+            self.scrollable_content_region.width - 3, "letters" if self.app.no_color else "solid"
         )
 
     def row_text(self, row: int, width: int) -> Text:
         line = self.lines[row]
         spans = self.table().spans(line, time.time(), line.row.source in self._alerted)
-        return text_of(spans, palette_of(self))
+        return text_of([Span(" "), *spans], palette_of(self))
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -103,7 +103,7 @@ class ColumnLine(Widget):
         self._rows, self.order = rows, ""
 
     def render_line(self, y: int) -> Strip:
-        line = Text(" ")
+        line = Text("  ")
         for column, span in self._rows.table().heading(self.order):
             title = text_of([span], palette_of(self))
             title.stylize(Style.from_meta({"order": column.order}))

@@ -79,7 +79,7 @@ class BoardDetail(Widget):
         if is_roomy:
             yield self._legend(row.figures, width)
         for alert in reversed(self._alerts):
-            yield label(f"▲ {alert.title}: {alert.message}", width, palette.warning)
+            yield label(f"▲ {alert.title}. {alert.message}", width, palette.warning)
         for finding in row.details.findings if row.details else ():
             mark = display.mark_of(finding)
             colour = getattr(palette, display.colour_of(mark))
