@@ -12,7 +12,7 @@ import random
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from msgspec import Struct
 from itertools import count, islice, product
 from pathlib import Path
 from statistics import median
@@ -28,8 +28,7 @@ STAGES = (100, 1_000)
 SAMPLES = 15
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(Struct, frozen=True):
     number: int
     tokens: int
     blocks: int

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
+from msgspec.structs import replace
 from pathlib import Path
 from statistics import median
 

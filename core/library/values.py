@@ -4,7 +4,7 @@ import base64
 import inspect
 import mimetypes
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from msgspec import Struct
 from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
@@ -21,8 +21,7 @@ class ContextOverflowError(InspectorError):
     """What cannot be compacted does not fit the window."""
 
 
-@dataclass(frozen=True, slots=True)
-class Tool:
+class Tool(Struct, frozen=True):
     """A deferred one is only a name and one line until the model asks for it."""
 
     name: str
@@ -44,29 +43,25 @@ class Tool:
         return cls(name, inspect.getdoc(function) or "", schema, deferred=deferred)
 
 
-@dataclass(frozen=True, slots=True)
-class ToolCall:
+class ToolCall(Struct, frozen=True):
     id: str
     name: str
     arguments: dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     text: str
     calls: tuple[ToolCall, ...]  # those for the agent to run; the log has answered the others
     is_final: bool  # False if the model has to be called again
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(Struct, frozen=True):
     text: str
     source: str
     time: datetime | None
 
 
-@dataclass(frozen=True, slots=True)
-class Image:
+class Image(Struct, frozen=True):
     data: bytes
     media_type: str
 

@@ -1,6 +1,6 @@
 """A model's list prices as flat rates, since asking for each call's price is too slow."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 from datetime import UTC, date, datetime, time
 from functools import cache
 
@@ -10,8 +10,7 @@ from inspector.core.tokens.prices import cost
 _N = 10_000  # tokens; below any surcharge for long contexts
 
 
-@dataclass(frozen=True, slots=True)
-class Rates:
+class Rates(Struct, frozen=True):
     """In dollars a token."""
 
     plain: float = 0.0  # input, with no cache

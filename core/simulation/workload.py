@@ -1,6 +1,7 @@
 """The work of a session apart from how it was managed: what was added before each call."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 from itertools import accumulate, cycle, islice
 
 from inspector.core.clients.events import Cause
@@ -20,8 +21,7 @@ BASE, PER_TOOL, PER_REPLY = 8_000, 600, 300  # tokens
 _UNEVEN = (0.5, 1.0, 0.25, 2.5, 0.75, 0.25, 1.5, 1.25)  # real results vary; the mean is 1
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+class Round(Struct, frozen=True):
     fixed: int  # the overhead
     said: int  # prompts, replies and tool calls; below zero if the context shrank
     result: int
@@ -33,8 +33,7 @@ class Round:
 Workload = tuple[Round, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Curves:
+class Curves(Struct, frozen=True):
     tokens: tuple[int, ...]  # sent to each call
     dollars: tuple[float, ...]  # spent up to and including it
     compactions: int = 0

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from msgspec import Struct
 from pathlib import Path
 from typing import ClassVar
 
@@ -32,8 +32,7 @@ from inspector.screens.planning import OpenSession
 _LOOK = 0.1  # seconds between two looks at what the learner has done
 
 
-@dataclass(frozen=True, slots=True)
-class Course:
+class Course(Struct, frozen=True):
     lessons: Sequence[Lesson]
     progress: Progress
     language: str = "en"

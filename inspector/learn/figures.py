@@ -1,7 +1,7 @@
 """The figures that a lesson can quote. Each is read from the engine, for the session on screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from msgspec import Struct
 from typing import TypeVar
 
 from inspector.core.editing.outcome import Outcome
@@ -34,8 +34,7 @@ def _there(value: T | None) -> T:
     return value
 
 
-@dataclass(frozen=True, slots=True)
-class _Scene:
+class _Scene(Struct, frozen=True):
     screen: LessonScreen
     argument: str
 

@@ -1,7 +1,7 @@
 """What a lesson can notice. A goal looks at the state of the app, not at which key led there."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from msgspec import Struct
 from functools import partial
 
 from inspector.core.editing.plan import Operation
@@ -22,8 +22,7 @@ _DIALOGS: dict[type, str] = {ChoiceScreen: "menu", ExplanationScreen: "explanati
 _YES_OR_NO = (True, False)
 
 
-@dataclass(frozen=True, slots=True)
-class Goal:
+class Goal(Struct, frozen=True):
     seen: Callable[[LessonScreen], Iterable[Wanted]]
     values: tuple[Wanted, ...] = ()  # none: any part of a text that is seen
     is_number: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from msgspec import Struct
 from typing import Any, ClassVar
 
 from rich.style import Style
@@ -18,8 +19,7 @@ from inspector.widgets.lines import label
 _NAME_WIDTH = 13
 
 
-@dataclass
-class Knob:
+class Knob(Struct):
     name: str
     values: Sequence[Any]
     value: Any

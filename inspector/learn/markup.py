@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from msgspec import Struct
 from enum import Enum
 
 from inspector.display import SECTION_NAMES
@@ -45,8 +45,7 @@ _MARK = re.compile(
 _STRAY = re.compile(r"[][{}<>`*]")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True):
     sort: Sort
     text: str
 
@@ -72,8 +71,7 @@ def _words(text: str) -> Iterator[Piece]:
         yield Piece(Sort.WORDS, text)
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Struct, frozen=True):
     key: str
     row: str | None = None  # press it until the cursor is on this
     is_repeated: bool = False  # press it until the task is done

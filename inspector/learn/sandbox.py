@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from msgspec import Struct
 from typing import ClassVar
 
 from rich.text import Text
@@ -34,14 +34,12 @@ _RESULTS = (100, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000)
 _MADE_UP = ("calls", "tools", "result", "cache")
 
 
-@dataclass(frozen=True, slots=True)
-class OwnSession:
+class OwnSession(Struct, frozen=True):
     source: Source
     title: str
 
 
-@dataclass(frozen=True, slots=True)
-class Recording:
+class Recording(Struct, frozen=True):
     workload: Workload
     curves: Curves
     window: int | None
