@@ -12,10 +12,11 @@ import random
 import tempfile
 import time
 from collections.abc import Iterator
-from msgspec import Struct
 from itertools import count, islice, product
 from pathlib import Path
 from statistics import median
+
+from msgspec import Struct
 
 from inspector import ContextLog
 from inspector.core.clients.native.records import Api

@@ -7,9 +7,10 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import suppress
-from msgspec.structs import replace
 from pathlib import Path
 from statistics import median
+
+from msgspec.structs import replace
 
 from inspector.core.editing import strategies
 from inspector.core.editing.operations import Workbench

@@ -1,8 +1,9 @@
 """What is worth interrupting the user for, while an agent works. Each thing is said once."""
 
 from collections.abc import Iterator
-from msgspec import Struct
 from datetime import datetime
+
+from msgspec import Struct
 
 from inspector.core.clients.events import Cause
 from inspector.core.findings.review import Review

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from msgspec import Struct, ValidationError, convert
 from msgspec.json import Decoder
@@ -23,8 +23,7 @@ from inspector.core.json_limits import (
 )
 from inspector.core.model import Json
 
-Line = tuple[int, bytes]  # where it starts, and its bytes
-S = TypeVar("S", bound=Struct)
+type Line = tuple[int, bytes]  # where it starts, and its bytes
 
 _BLOCK = 1 << 18
 _FINGERPRINT = 256
@@ -45,7 +44,7 @@ def parse(text: bytes | str) -> Any:
         return None
 
 
-def skimmer(shape: type[S]) -> Callable[[bytes], S | None]:
+def skimmer[S: Struct](shape: type[S]) -> Callable[[bytes], S | None]:
     """A parser that builds only the fields of `shape`, and gives None for a line of another."""
     decoder = Decoder(shape)
 
@@ -53,7 +52,7 @@ def skimmer(shape: type[S]) -> Callable[[bytes], S | None]:
         try:
             if len(line) <= MOST_VALUES:
                 return decoder.decode(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
         try:
             return convert(decode(line), shape)

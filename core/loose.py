@@ -64,7 +64,7 @@ def time_at(value: Any, *keys: str) -> datetime | None:
             if isinstance(found, str)
             else datetime.fromtimestamp(found / 1000, UTC)
         )
-    except (ValueError, TypeError, OverflowError, OSError):
+    except ValueError, TypeError, OverflowError, OSError:
         return None
     if not 1971 < time.year < 3000:  # near the ends of the calendar, a change of zone overflows
         return None

@@ -1,13 +1,11 @@
 """The context: what the model will be sent next. Every view is a function of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from inspector.core.clients.base import Conversation
 
 Json = dict[str, Any]
-F = TypeVar("F", bound=Fact)
 
 
 class Section(StrEnum):
@@ -207,7 +204,7 @@ def item_id(record: str, part: str = "") -> str:
     return blake2b(f"{record}:{part}".encode(errors="replace"), digest_size=5).hexdigest()
 
 
-def facts_of(items: Sequence[Item], kind: type[F]) -> Iterator[tuple[Item, F]]:
+def facts_of[F: Fact](items: Sequence[Item], kind: type[F]) -> Iterator[tuple[Item, F]]:
     return ((item, fact) for item in items for fact in item.facts if isinstance(fact, kind))
 
 

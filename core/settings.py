@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from msgspec import Struct, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 

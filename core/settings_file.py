@@ -5,13 +5,12 @@ import re
 import shlex
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from inspector.core.model import Section
 from inspector.core.settings import AlertSettings, Settings, Size, parse_size, parse_tokens
 
-T = TypeVar("T")
-Reader = Callable[[Any], Any]
+type Reader = Callable[[Any], Any]
 
 _THEMES = ("dark", "light")
 _SMALLEST_WINDOW = 1_000
@@ -140,7 +139,7 @@ def _undotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + key, value
 
 
-def _read(name: str, read: Callable[[Any], T], value: object) -> T:
+def _read[T](name: str, read: Callable[[Any], T], value: object) -> T:
     try:
         return read(value)
     except ValueError as error:

@@ -1,7 +1,5 @@
 """What the user has decided, kept apart from the sessions: agents delete those."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path

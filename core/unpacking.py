@@ -4,11 +4,10 @@ import io
 import os
 import tempfile
 import threading
+from compression import zstd
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
-
-import zstandard
 
 from inspector.core.errors import InspectorError
 
@@ -28,7 +27,7 @@ def _unpacked(path: Path, packed: int, *version: int) -> tuple[BinaryIO, int, th
     most = min(_LARGEST, max(_ALWAYS_ALLOWED, packed * _HIGHEST_RATIO))
     try:
         copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the cache holds it
-        with zstandard.open(path) as stream:
+        with zstd.open(path) as stream:
             while block := stream.read(_BLOCK):
                 if copy.tell() + len(block) > most:
                     copy.close()
@@ -37,7 +36,7 @@ def _unpacked(path: Path, packed: int, *version: int) -> tuple[BinaryIO, int, th
                         "if you trust it, unpack it with zstd -d."
                     )
                 copy.write(block)
-    except (zstandard.ZstdError, OSError) as error:
+    except (zstd.ZstdError, EOFError, OSError) as error:
         raise InspectorError(f"Cannot unpack {path}: {error}.") from None
     return copy, copy.tell(), threading.Lock()
 

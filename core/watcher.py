@@ -35,7 +35,7 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         self._on_change(Path(os.fsdecode(event.dest_path or event.src_path)))
 
-    def __enter__(self) -> "Watcher":
+    def __enter__(self) -> Watcher:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,8 +1,8 @@
 """The board's columns, the same in the app and on the command line."""
 
 from collections.abc import Iterator
-from msgspec import Struct
 
+from msgspec import Struct
 from rich.cells import cell_len, set_cell_size
 
 from inspector.core.board.arranging import Line

@@ -41,7 +41,7 @@ class _AppByDefault(click.Group):
             ctx, args if is_own or is_completing_a_command else ["open", *args]
         )
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """The first word can also be a session, or an option of the app."""
         own, app = super().shell_complete(ctx, incomplete), self.commands["open"]
         if incomplete.startswith("-"):

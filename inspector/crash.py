@@ -19,4 +19,5 @@ def print_crash(error: BaseException | None) -> None:
 
 def guard_background_work() -> None:
     """Python itself prints the message of what a thread or a finaliser raises."""
-    threading.excepthook = sys.unraisablehook = lambda failure: print_crash(failure.exc_value)
+    threading.excepthook = lambda failure: print_crash(failure.exc_value)
+    sys.unraisablehook = lambda failure: print_crash(failure.exc_value)

@@ -94,7 +94,7 @@ def _colour_of(token: str) -> str | None:
 
 
 @cache
-def _lexer(language: str) -> "Lexer | None":
+def _lexer(language: str) -> Lexer | None:
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound
 

@@ -1,7 +1,5 @@
 """The answers of `why` and `timeline`, as data and as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
     from inspector.core.trace.hits import Hit
     from inspector.core.trace.why import Answer
 
-Marked = Mapping[int, Sequence[Finding]]
+type Marked = Mapping[int, Sequence[Finding]]
 
 _BAR, _MOST_HITS, _MOST_EVIDENCE = 36, 10, 30
 

@@ -13,7 +13,7 @@ _NOT_A_NAME = re.compile(r"\W+")
 _MODIFIERS = ("alt", "ctrl", "hyper", "meta", "shift", "super")
 _SEPARATORS = {",": "comma", " ": "space"}
 
-Groups = Mapping[str, Iterable[BindingType]]
+type Groups = Mapping[str, Iterable[BindingType]]
 
 
 def named(*bindings: Binding) -> list[BindingType]:

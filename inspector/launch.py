@@ -52,7 +52,7 @@ def _require_terminal(instead: str = "report") -> None:
         raise InspectorError(f"The app needs a terminal; `inspector {instead}` prints to a pipe.")
 
 
-def _run(app: "InspectorApp") -> None:
+def _run(app: InspectorApp) -> None:
     gc.freeze()  # what is loaded by now stays, so the collector need not look at it
     gc.enable()
     sys.setswitchinterval(0.001)  # so that a busy background thread does not delay a frame

@@ -16,7 +16,7 @@ class Preferences(Struct):
         self.summarizer = self.summarizer or self.settings.commands.get("summarizer")
 
     @classmethod
-    def for_made_up_sessions(cls) -> "Preferences":
+    def for_made_up_sessions(cls) -> Preferences:
         """The user's looks and keys, but nothing that would change what a session shows."""
         own = load_settings()
         return cls(Settings(alerts=own.alerts, theme=own.theme, keys=own.keys))

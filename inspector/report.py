@@ -26,7 +26,7 @@ def as_json(snapshot: Snapshot, review: Review) -> Json:
         "window_evidence": context.limits.evidence,
         "compacts_at": context.limits.compacts_at,
         "sections": dict(budget.sections),
-        "items": list(map(_item, context.items, budget.sizes, budget.measured)),
+        "items": list(map(_item, context.items, budget.sizes, budget.measured, strict=True)),
         "findings": list(map(_finding, review.findings)),
         "dismissed": list(map(_finding, review.dismissed)),
         "signal": review.signal and round(review.signal, 4),

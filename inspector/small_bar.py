@@ -1,7 +1,8 @@
 """A session's window in a few cells, for the board and the status line."""
 
-from msgspec import Struct
 from typing import Literal
+
+from msgspec import Struct
 
 from inspector.core.board.figures import Figures
 from inspector.core.model import Section

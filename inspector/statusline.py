@@ -8,10 +8,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from msgspec import Struct
 from pathlib import Path
 
 import click
+from msgspec import Struct
 
 from inspector.core.board.cache import Cache, Cached
 from inspector.core.board.figures import Figures

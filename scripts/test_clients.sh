@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Has the newest release of each agent resume forks, where loopback is the only network.
 # An agent that is already in $CLIENTS/NAME, as an npm prefix, is used as it is.
-# Needs Linux, unshare, ip, npm and Node 22. Arguments go to pytest.
+# Needs Linux, unshare, ip, npm and Node 26. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 clients=$(realpath -m "${CLIENTS:-.clients}")

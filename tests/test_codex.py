@@ -1,7 +1,7 @@
 import re
+from compression import zstd
 
 import pytest
-import zstandard
 
 from tests.support import findings_of, request_of, session_of, snapshot_of, texts_of
 from tests.writers import THREAD, Codex
@@ -43,7 +43,7 @@ def test_an_older_rollback_drops_whole_turns(agent):
 def test_a_compressed_file_reads_the_same(agent):
     session, plain = session_of(agent), texts_of(agent)
     packed = agent.path.with_suffix(".jsonl.zst")
-    packed.write_bytes(zstandard.compress(agent.path.read_bytes()))
+    packed.write_bytes(zstd.compress(agent.path.read_bytes()))
     agent.path.unlink()
     session.refresh()
     assert texts_of(packed) == [item.text for item in session.context().items] == plain

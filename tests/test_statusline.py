@@ -4,10 +4,10 @@ import re
 import subprocess
 import sys
 import time
-from msgspec.structs import replace
 
 import click
 import pytest
+from msgspec.structs import replace
 
 from inspector.core.board.cache import cache_folder
 from inspector.core.board.figures import Figures

@@ -8,12 +8,12 @@ import os
 import tempfile
 import time
 from contextlib import suppress
-from msgspec import Struct
-from msgspec.structs import asdict, replace
 from hashlib import blake2b
 from pathlib import Path
 
 import platformdirs
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from inspector.core.board.figures import Figures
 from inspector.core.jsonl import parse

@@ -3,9 +3,10 @@
 import glob
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from msgspec.structs import replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
+
+from msgspec.structs import replace
 
 from inspector.core.board.rows import Row
 from inspector.core.clients import clients

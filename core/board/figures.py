@@ -1,6 +1,7 @@
 """A session in numbers alone, so that they can be kept on disk."""
 
 from collections.abc import Mapping
+
 from msgspec import Struct
 
 from inspector.core.model import Limits, Section

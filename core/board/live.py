@@ -9,11 +9,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from msgspec.structs import replace
 from datetime import UTC, datetime
 from heapq import nlargest
 from itertools import count
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from inspector.core.alerts import Alert, Alerter
 from inspector.core.board.cache import Cache

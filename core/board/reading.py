@@ -1,10 +1,11 @@
 """Measuring one session for the board, as `report` does."""
 
 import time
-from msgspec import Struct
-from msgspec.structs import replace
 from itertools import pairwise
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from inspector.core.board.figures import Figures
 from inspector.core.board.rows import Details

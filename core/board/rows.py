@@ -1,8 +1,9 @@
 """What is known of one session on the board. It fills in by stages."""
 
-from msgspec import Struct
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core import paths
 from inspector.core.board.figures import Figures

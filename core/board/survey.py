@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+
 from msgspec.structs import replace
 
 from inspector.core.board.arranging import Line, arranged

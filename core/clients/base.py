@@ -35,7 +35,7 @@ class Overview(Struct, frozen=True):
     may_follow: bool = True  # False if it is known not to have begun by clearing another
 
 
-Step = tuple[str, ...]  # a program and its arguments
+type Step = tuple[str, ...]  # a program and its arguments
 
 
 class Resumption(Struct, frozen=True):
@@ -133,7 +133,7 @@ class Transcript(Protocol):
     def events(self) -> Events:
         """A new reader of the whole session. It is good until `generation` rises."""
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         """The session as it stood then."""
 
 

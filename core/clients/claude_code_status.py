@@ -4,9 +4,10 @@ It is outside that client's package, which takes too long to import for a status
 """
 
 from contextlib import suppress
-from msgspec import Struct
 from itertools import islice
 from pathlib import Path
+
+from msgspec import Struct
 
 from inspector.core.errors import InspectorError
 from inspector.core.jsonl import decode, open_lines
@@ -25,7 +26,7 @@ class Status(Struct, frozen=True):
     usage: Usage | None = None  # of the last call
 
     @classmethod
-    def of(cls, handed: Json) -> "Status":
+    def of(cls, handed: Json) -> Status:
         path, about = text_at(handed, "transcript_path"), handed.get("context_window")
         usage = read_usage(value_at(about, "current_usage"))
         return cls(

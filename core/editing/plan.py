@@ -37,21 +37,21 @@ class Plan(Struct, frozen=True):
     operations: Mapping[str, Operation] = field(default_factory=dict)  # that made each stub
     pins: tuple[str, ...] = ()  # texts, since a fork may give its items new ids
 
-    def changing(self, changes: Mapping[str, tuple[Operation, str]]) -> "Plan":
+    def changing(self, changes: Mapping[str, tuple[Operation, str]]) -> Plan:
         return replace(
             self,
             stubs={**self.stubs, **{item: text for item, (_, text) in changes.items()}},
             operations={**self.operations, **{item: how for item, (how, _) in changes.items()}},
         )
 
-    def keeping(self, *items: str) -> "Plan":
+    def keeping(self, *items: str) -> Plan:
         return replace(
             self,
             stubs={key: text for key, text in self.stubs.items() if key not in items},
             operations={key: how for key, how in self.operations.items() if key not in items},
         )
 
-    def with_summary(self, summary: str) -> "Plan":
+    def with_summary(self, summary: str) -> Plan:
         if self.compaction is None or not summary.strip():
             raise InspectorError("A summary cannot be empty.")
         return replace(self, compaction=replace(self.compaction, summary=summary.strip()))
@@ -65,7 +65,7 @@ class Plan(Struct, frozen=True):
     def is_pinned(self, item: Item) -> bool:
         return any(pin in item.text for pin in self.pins)
 
-    def within(self, context: Context) -> "Plan":
+    def within(self, context: Context) -> Plan:
         """Without the parts that a rewind or the agent's own compaction has overtaken."""
         calls = {call.id for call in context.calls if not call.carried_over}
         plan = self.keeping(*self.stubs.keys() - {item.id for item in context.items})

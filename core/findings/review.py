@@ -18,7 +18,7 @@ from inspector.core.settings import Settings
 from inspector.core.store import dismissed_in
 from inspector.core.workspace.files import Workspace
 
-Detector = Callable[[Scene], Iterable[Finding]]
+type Detector = Callable[[Scene], Iterable[Finding]]
 
 NO_GIT = "The git snapshot was not checked: git could not be asked."
 

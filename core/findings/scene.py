@@ -1,7 +1,7 @@
 """What a detector is given."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -10,8 +10,7 @@ from inspector.core.session import Snapshot
 from inspector.core.settings import Settings
 from inspector.core.workspace.files import Workspace
 
-T = TypeVar("T")
-Memo = dict[Hashable, Any]
+type Memo = dict[Hashable, Any]
 
 
 class Scene(Struct, frozen=True, eq=False):
@@ -25,7 +24,7 @@ class Scene(Struct, frozen=True, eq=False):
     def context(self) -> Context:
         return self.snapshot.context
 
-    def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
+    def once[T](self, work: Callable[..., T], *arguments: Hashable) -> T:
         """`work` is done again only for arguments that the last review did not have."""
         key = work, arguments
         if key not in self.memo:

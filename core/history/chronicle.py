@@ -58,7 +58,7 @@ class Chronicle(Struct, frozen=True, eq=False, dict=True):
             raise InspectorError(f"There is no call {number}: the session has {count}.")
         return self.steps[number - 1]
 
-    def through(self, number: int) -> "Chronicle":
+    def through(self, number: int) -> Chronicle:
         """As it was when that call was made."""
         step = self.step(number)
         present = replace(self.eras[step.era], last=number, end=None)

@@ -7,7 +7,7 @@ from inspector.core.history.past import Past
 from inspector.core.model import Item, Kind
 from inspector.core.session import Snapshot
 
-Sized = tuple[Item, int]
+type Sized = tuple[Item, int]
 
 
 class Comparison(Struct, frozen=True, eq=False):

@@ -7,7 +7,7 @@ from inspector.core.model import Fidelity, Kind, Section
 from inspector.core.session import Snapshot
 from inspector.core.tokens.ledger import spread
 
-Sections = Mapping[Section, int]
+type Sections = Mapping[Section, int]
 
 
 def sections_of(chronicle: Chronicle, era: Era, snapshot: Snapshot) -> dict[int, Sections]:

@@ -22,7 +22,7 @@ class Surroundings(Struct, frozen=True):
     facts: str
     git: Git | None
 
-    def as_of(self, time: datetime) -> "Surroundings":
+    def as_of(self, time: datetime) -> Surroundings:
         return replace(self, time=time)
 
     def text(self, tool: str | None) -> str:

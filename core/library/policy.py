@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from msgspec import Struct, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from inspector.core.clients.native.records import Shadowed
@@ -28,7 +28,8 @@ def caller() -> str:
     return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}" if frame else ""
 
 
-class SystemPrompt(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class SystemPrompt:
     """Each layer is a text, a file, or a function that is given the mode.
 
     They are sent in this order. `custom` replaces `default`, and `override` replaces all.

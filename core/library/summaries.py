@@ -9,7 +9,7 @@ from inspector.core.model import Item, Kind
 from inspector.core.reducers import trim
 from inspector.core.tokens.counter import guess_tokens
 
-Summarizer = Callable[[str], str]
+type Summarizer = Callable[[str], str]
 
 _SAID = re.compile(r"^<user>\n(.*?)\n</user>$\n?", re.S | re.M)
 _TAG = re.compile(r"<(/?(?:user|pinned))>")

@@ -4,7 +4,7 @@ import base64
 import inspect
 import mimetypes
 from collections.abc import Callable, Mapping
-from msgspec import Struct
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
@@ -21,7 +21,8 @@ class ContextOverflowError(InspectorError):
     """What cannot be compacted does not fit the window."""
 
 
-class Tool(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Tool:
     """A deferred one is only a name and one line until the model asks for it."""
 
     name: str
@@ -31,7 +32,7 @@ class Tool(Struct, frozen=True):
     deferred: bool = False
 
     @classmethod
-    def from_function(cls, function: Callable[..., object], *, deferred: bool = False) -> "Tool":
+    def from_function(cls, function: Callable[..., object], *, deferred: bool = False) -> Tool:
         """From its name, docstring and annotations."""
         name = getattr(function, "__name__", repr(function))
         try:
@@ -43,25 +44,29 @@ class Tool(Struct, frozen=True):
         return cls(name, inspect.getdoc(function) or "", schema, deferred=deferred)
 
 
-class ToolCall(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class ToolCall:
     id: str
     name: str
     arguments: dict[str, Any]
 
 
-class Reply(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Reply:
     text: str
     calls: tuple[ToolCall, ...]  # those for the agent to run; the log has answered the others
     is_final: bool  # False if the model has to be called again
 
 
-class Passage(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Passage:
     text: str
     source: str
     time: datetime | None
 
 
-class Image(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Image:
     data: bytes
     media_type: str
 
@@ -70,9 +75,8 @@ class Image(Struct, frozen=True):
             raise InspectorError(f"An image is one of {', '.join(_IMAGE_TYPES)}.")
 
     @classmethod
-    def from_file(cls, path: str | Path) -> "Image":
-        is_webp = Path(path).suffix.lower() == ".webp"  # Python 3.11 does not know it
-        media_type = "image/webp" if is_webp else mimetypes.guess_type(path)[0]
+    def from_file(cls, path: str | Path) -> Image:
+        media_type = mimetypes.guess_file_type(path)[0]
         return cls(Path(path).read_bytes(), media_type or "")
 
 

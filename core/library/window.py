@@ -24,7 +24,7 @@ class Window(Struct, frozen=True):
     @classmethod
     def of(
         cls, model: str, size: int | None, max_output: int, compact_at: str | int | None
-    ) -> "Window":
+    ) -> Window:
         if (size := published_window(model) if size is None else size) is None:
             raise InspectorError(f"The window of {model!r} is not known; give it as `window`.")
         if not 0 < max_output < size:

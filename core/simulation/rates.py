@@ -1,8 +1,9 @@
 """A model's list prices as flat rates, since asking for each call's price is too slow."""
 
-from msgspec import Struct
 from datetime import UTC, date, datetime, time
 from functools import cache
+
+from msgspec import Struct
 
 from inspector.core.model import Usage
 from inspector.core.tokens.prices import cost

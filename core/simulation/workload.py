@@ -1,8 +1,9 @@
 """The work of a session apart from how it was managed: what was added before each call."""
 
+from itertools import accumulate, cycle, islice
+
 from msgspec import Struct
 from msgspec.structs import replace
-from itertools import accumulate, cycle, islice
 
 from inspector.core.clients.events import Cause
 from inspector.core.errors import InspectorError
@@ -30,7 +31,7 @@ class Round(Struct, frozen=True):
     hit: float = 1.0  # how much of the unchanged start that call found in the cache
 
 
-Workload = tuple[Round, ...]
+type Workload = tuple[Round, ...]
 
 
 class Curves(Struct, frozen=True):

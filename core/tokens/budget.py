@@ -29,7 +29,7 @@ class Depth(Struct, frozen=True):
     since: int
 
     @classmethod
-    def of(cls, budget: Budget, place: int, share_of_item: float = 0.0) -> "Depth":
+    def of(cls, budget: Budget, place: int, share_of_item: float = 0.0) -> Depth:
         within = round(budget.sizes[place] * share_of_item)
         before = budget.opening_gap + sum(budget.sizes[:place]) + within
         return cls(before, max(0, budget.total - before))

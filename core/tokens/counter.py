@@ -1,7 +1,5 @@
 """Counting text with tiktoken's o200k_base, from the copy in this package."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 from functools import cache
@@ -14,7 +12,7 @@ from inspector.core.errors import InspectorError
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
-Counter = Callable[[str], int]
+type Counter = Callable[[str], int]
 
 # The tokens in rank order, joined by a pair of bytes that none holds. That loads several times
 # faster than tiktoken's base64 file, which tests/test_counter.py rebuilds from it.

@@ -212,7 +212,7 @@ class Ledger:
 
 def _continues(items: Sequence[Item], known: Sequence[Item]) -> bool:
     """A prompt moves from `user` to `history` and is still the same item."""
-    changed = compress(zip(items, known, strict=False), map(ne, items, known))
+    changed = compress(zip(items, known, strict=False), map(ne, items, known, strict=False))
     return len(items) >= len(known) and all(
         replace(now, section=was.section) == was for now, was in changed
     )

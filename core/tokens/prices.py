@@ -1,7 +1,5 @@
 """List prices and windows, from the data that genai-prices ships. It is slow to import."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -79,7 +77,7 @@ def _model(name: str) -> ModelInfo | None:
 
     try:
         return genai_prices.calc_price(genai_prices.Usage(input_tokens=0), name).model
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None
 
 

@@ -14,8 +14,8 @@ from inspector.core.trace.sifting import Sieve, Span, sifted
 from inspector.core.trace.withheld import POINTERS, WithheldTexts
 from inspector.core.wire.parts import arguments_text
 
-Progress = Callable[[float], object]
-Found = tuple[float, int]  # a likeness and an era
+type Progress = Callable[[float], object]
+type Found = tuple[float, int]  # a likeness and an era
 
 _LARGE_LOG = 20_000_000  # bytes; docs/why.md says what is left out beyond it
 _ARGUMENTS = ("input", "arguments", "args")

@@ -13,7 +13,7 @@ from inspector.core.trace.matching import Match, Matcher
 from inspector.core.workspace.files import DiskFile, Workspace
 from inspector.core.workspace.memory_files import memory_files
 
-Loaded = tuple[Item, MemoryFile]
+type Loaded = tuple[Item, MemoryFile]
 
 
 def in_memory_files(

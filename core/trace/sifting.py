@@ -13,7 +13,7 @@ from inspector.core.model import Json
 _LOWER_CASE = bytes(range(256)).lower()
 _MAY_BE_ESCAPED = frozenset("<>&=/")
 
-Span = tuple[int, int | None]
+type Span = tuple[int, int | None]
 
 
 class Sieve:

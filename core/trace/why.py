@@ -1,7 +1,5 @@
 """One verdict from all the copies of a text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING

@@ -22,7 +22,7 @@ class Part(Struct, frozen=True):
     name: str = ""  # of a tool; for media, its type; for "other", the kind of block
     arguments: Any = None
     data: str = ""  # base64 of media, or the signature of thinking
-    content: tuple["Part", ...] = ()  # of a result
+    content: tuple[Part, ...] = ()  # of a result
     failed: bool = False
     extra: Json = field(default_factory=dict)  # fields that only the target shape has
 
@@ -78,7 +78,7 @@ def other_part(block: Json) -> Part:
 
 
 # By a part's index: the text that it becomes, or "" to leave it out.
-Texts = Mapping[int, str]
+type Texts = Mapping[int, str]
 
 
 def revised(blocks: Sequence[Json], texts: Texts, stub: Callable[[Json, str], Json]) -> list[Json]:

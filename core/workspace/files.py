@@ -12,7 +12,7 @@ from inspector.core import paths
 from inspector.core.workspace import LARGEST_FILE
 from inspector.core.workspace.repository import RepositoryState, WatchedRepository
 
-Stamp = tuple[int, int, int] | None
+type Stamp = tuple[int, int, int] | None
 
 
 class DiskFile(Struct, frozen=True):
@@ -24,7 +24,7 @@ def stamp(path: Path) -> Stamp:
     """Changes whenever the file does. It decides when to read again, never what is stale."""
     try:
         status = path.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_ino, status.st_size, status.st_ctime_ns ^ status.st_mtime_ns << 1
 
@@ -33,7 +33,7 @@ def modified(path: Path) -> float:
     """Zero if it is not there."""
     try:
         return path.stat().st_mtime
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0
 
 
@@ -100,7 +100,7 @@ class Workspace:
                 data = opened.read(status.st_size)
             text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
             file = DiskFile(text, datetime.fromtimestamp(status.st_mtime, UTC))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             file = DiskFile(None)
         except OSError:
             return None

@@ -1,7 +1,5 @@
 """The options that commands share, opening a session, and printing."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
     from inspector.core.model import Context
     from inspector.core.session import Session, Snapshot
 
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 
 def session_options(command: Command) -> Command:

@@ -1,7 +1,5 @@
 """The commands that write a fork, or edit a ContextLog while its agent runs."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The commands that read a whole session."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -102,7 +100,7 @@ def timeline(
             print_lines(layout.comparison_as_text(found))
         return
     chronicle, snapshot = chronicle_and_snapshot(opened, at)
-    reader, processes = TimelineReader(opened), min(os.cpu_count() or 1, _MOST_PROCESSES)
+    reader, processes = TimelineReader(opened), min(os.process_cpu_count() or 1, _MOST_PROCESSES)
     if totals:
         whole = reader.timeline(chronicle, snapshot)
     else:

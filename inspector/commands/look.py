@@ -1,7 +1,5 @@
 """The commands that look at one context."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

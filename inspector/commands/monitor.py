@@ -1,7 +1,5 @@
 """The commands for watching many sessions, and for setting the inspector up."""
 
-from __future__ import annotations
-
 import re
 import sys
 from pathlib import Path

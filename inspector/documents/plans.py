@@ -8,7 +8,7 @@ from inspector.core.model import Item, Kind
 from inspector.core.text import abbreviate, one_line, plural
 from inspector.documents import GAP, Block
 
-Price = tuple[float, int] | None
+type Price = tuple[float, int] | None
 
 _LISTED = 10
 

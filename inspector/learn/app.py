@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from msgspec import Struct
 from pathlib import Path
 from typing import ClassVar
 
+from msgspec import Struct
 from textual import events, work
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
@@ -128,7 +128,7 @@ class CourseApp(InspectorApp):
         except InspectorError as error:
             self.notify(clean(str(error)), severity="warning", markup=False)
         self.menu.list.action_move(1)
-        self.action_pick()
+        self.call_next(self.action_pick)
 
     def _pop_to_menu(self) -> None:
         while self.screen is not self.menu:
@@ -143,7 +143,7 @@ class CourseApp(InspectorApp):
             "pick": self.menu in self.screen_stack[:-1],
         }.get(action, super().check_action(action, parameters))
 
-    def action_pick(self) -> None:
+    async def action_pick(self) -> None:
         self.tutor = None
         self._pop_to_menu()
         self.menu.speak(self.language)

@@ -1,7 +1,5 @@
 """Does a step by pressing the keys that its task names: for a stuck learner, and to check."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,8 +1,8 @@
 """The figures that a lesson can quote. Each is read from the engine, for the session on screen."""
 
 from collections.abc import Callable, Sequence
+
 from msgspec import Struct
-from typing import TypeVar
 
 from inspector.core.editing.outcome import Outcome
 from inspector.core.history.cache import misses_in
@@ -19,8 +19,6 @@ from inspector.learn.lesson_screen import LessonScreen
 from inspector.learn.markup import SECTIONS
 from inspector.learn.schema import nearest
 
-T = TypeVar("T")
-
 _CALLS = ("first", "last", "shown", "before")
 
 
@@ -28,7 +26,7 @@ class _NotThereError(Exception):
     """The screen has no such thing, or not yet."""
 
 
-def _there(value: T | None) -> T:
+def _there[T](value: T | None) -> T:
     if value is None:
         raise _NotThereError
     return value

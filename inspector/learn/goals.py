@@ -1,8 +1,9 @@
 """What a lesson can notice. A goal looks at the state of the app, not at which key led there."""
 
 from collections.abc import Callable, Iterable, Mapping
-from msgspec import Struct
 from functools import partial
+
+from msgspec import Struct
 
 from inspector.core.editing.plan import Operation
 from inspector.core.history.cache import misses_in

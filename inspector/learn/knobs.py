@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from msgspec import Struct
 from typing import Any, ClassVar
 
+from msgspec import Struct
 from rich.style import Style
 from rich.text import Text
 from textual import events

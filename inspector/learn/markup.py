@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from msgspec import Struct
 from enum import Enum
+
+from msgspec import Struct
 
 from inspector.display import SECTION_NAMES
 

@@ -16,7 +16,7 @@ class Progress:
             self._names = set()
 
     @classmethod
-    def of_the_user(cls) -> "Progress":
+    def of_the_user(cls) -> Progress:
         return cls(store_path().with_name("finished-lessons.txt"))
 
     def __contains__(self, lesson: Lesson) -> bool:

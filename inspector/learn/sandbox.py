@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from msgspec import Struct
 from typing import ClassVar
 
+from msgspec import Struct
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult

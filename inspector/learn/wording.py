@@ -8,7 +8,7 @@ from pathlib import Path
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 
-Translated = Mapping[str, str]  # by language
+type Translated = Mapping[str, str]  # by language
 
 
 def locale_language() -> str:

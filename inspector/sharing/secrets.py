@@ -8,7 +8,7 @@ from itertools import pairwise
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 from detect_secrets.plugins.base import BasePlugin, RegexBasedDetector
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 # Its other rules look at a name or a whole line, which the rules by place do here.
 _VENDORS = re.compile(

@@ -20,8 +20,8 @@ from inspector.display import SECTION_LETTERS, SECTION_NAMES
 from inspector.theme import Palette, palette_of
 from inspector.widgets.lines import strip_of
 
-Mark = tuple[int, str, str]  # its rank, its sign and its colour
-Cell = tuple[Section, Section | None, int]  # below, above, and the eighths of the first
+type Mark = tuple[int, str, str]  # its rank, its sign and its colour
+type Cell = tuple[Section, Section | None, int]  # below, above, and the eighths of the first
 
 RISING = " ▁▂▃▄▅▆▇█"
 _MARGIN = 6

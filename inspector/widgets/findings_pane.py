@@ -1,7 +1,6 @@
 """The findings above the evidence for the one under the cursor."""
 
 from dataclasses import dataclass
-from msgspec import Struct
 
 from msgspec import Struct
 from rich.text import Text

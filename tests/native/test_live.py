@@ -1,9 +1,9 @@
 import json
 import subprocess
 import sys
+from compression import zstd
 
 import pytest
-import zstandard
 from msgspec.structs import replace
 
 from inspector.core.editing import applying, strategies
@@ -134,9 +134,9 @@ def test_output_forks_and_a_copy_is_never_edited(start, tmp_path, project):
     assert "build1 step" not in Agent("anthropic", project, path=tmp_path / "fork.jsonl").sent()
     assert run("evict", agent.path, item, "--dry-run").returncode == 0
     assert "only a copy" in run("evict", "-", item, input=data.decode()).stderr
-    (packed := tmp_path / "log.zst").write_bytes(zstandard.compress(data))
+    (packed := tmp_path / "log.zst").write_bytes(zstd.compress(data))
     assert "compressed" in run("evict", packed, item).stderr
-    assert (agent.path.read_bytes(), packed.read_bytes()) == (data, zstandard.compress(data))
+    assert (agent.path.read_bytes(), packed.read_bytes()) == (data, zstd.compress(data))
 
 
 def test_another_agents_session_has_nothing_to_undo(agent):

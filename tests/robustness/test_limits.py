@@ -2,9 +2,9 @@
 
 import json
 import os
+from compression import zstd
 
 import pytest
-import zstandard
 
 from inspector.core import json_limits, unpacking
 from inspector.core.errors import InspectorError
@@ -90,6 +90,6 @@ def test_a_document_beyond_a_limit_is_refused_with_the_reason(path):
 
 def test_a_compressed_file_may_not_unpack_without_bound(path, monkeypatch):
     monkeypatch.setattr(unpacking, "_ALWAYS_ALLOWED", 10**6)
-    path.write_bytes(zstandard.compress(b"\n" * 5 * 10**6))
+    path.write_bytes(zstd.compress(b"\n" * 5 * 10**6))
     with pytest.raises(InspectorError, match="unpacks to more than 1 MB"):
         snapshot_of(path)

@@ -2,9 +2,9 @@
 
 import codecs
 import json
+from compression import zstd
 
 import pytest
-import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,7 +69,7 @@ def test_a_file_saved_another_way_reads_the_same(records, path, project):
         b"\n" + clean.replace(b"\n", b" \n\t\n"),
         clean.rstrip(),
         "\n".join(json.dumps(record, ensure_ascii=False) for record in records).encode(),
-        zstandard.compress(clean),
+        zstd.compress(clean),
     ):
         assert read_whole(path, data, project) == expected
 

@@ -12,7 +12,7 @@ from inspector.core.model import Call, Source
 _MOST_CONVERSATIONS = 20  # that take turns in one log
 
 # The records from a place on, each with its own place and the next.
-Records = Callable[[int], Iterator[tuple[int, int, Any]]]
+type Records = Callable[[int], Iterator[tuple[int, int, Any]]]
 
 
 class Events:

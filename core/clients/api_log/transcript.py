@@ -142,7 +142,7 @@ class FileTranscript(_Requests, FollowedLog):
                 records = records_of(file.document())[start:]
                 yield from ((at, at + 1, record) for at, record in enumerate(records, start))
 
-    def until(self, moment: Moment) -> "FileTranscript":
+    def until(self, moment: Moment) -> FileTranscript:
         if self._is_appendable:
             return FileTranscript(self.path, moment.place)
         return FileTranscript(self.path, records=moment.place)
@@ -182,5 +182,5 @@ class FolderTranscript(_Requests):
         files = enumerate(files_in(self.path)[start:], start)
         return ((at, at + 1, read_file(path)) for at, path in files)
 
-    def until(self, moment: Moment) -> "FolderTranscript":
+    def until(self, moment: Moment) -> FolderTranscript:
         return FolderTranscript(self.path, moment.place)

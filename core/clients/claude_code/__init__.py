@@ -1,8 +1,9 @@
 """Claude Code, from version 1.0. docs/agents.md says what is exact and what is inferred."""
 
 from collections.abc import Iterator
-from msgspec.structs import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from inspector.core.clients.base import Listing, Overview
 from inspector.core.clients.claude_code import storage

@@ -1,7 +1,5 @@
 """One context as Claude Code holds it. Nothing in it changes when the file grows."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from msgspec import Struct

@@ -1,5 +1,7 @@
 """The system prompt and the tools, where the file has them."""
 
+from itertools import starmap
+
 from msgspec import Struct
 
 from inspector.core.clients.claude_code.request_log import RequestLog
@@ -18,7 +20,7 @@ class Preamble(Struct, frozen=True):
     def items(self) -> list[Item]:
         return [
             *map(tool_item, read_tools({"tools": self.tools})),
-            *map(_system_item, range(len(self.system)), self.system),
+            *starmap(_system_item, enumerate(self.system)),
         ]
 
 

@@ -13,7 +13,7 @@ from inspector.core.loose import list_at, text_at, texts_at, time_at, value_at
 from inspector.core.model import Call, Json, Usage
 from inspector.core.wire.anthropic import as_blocks, read_usage
 
-Version = tuple[int, ...]
+type Version = tuple[int, ...]
 
 FORK_RECORD = "context-inspector-fork"
 SYNTHETIC = "<synthetic>"

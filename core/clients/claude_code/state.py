@@ -48,7 +48,7 @@ class State(Struct, frozen=True):
         modern = (claude_generation(self.model) or ()) >= _FIRST_MODEL_WITH_SYSTEM_TURNS
         return Dialect(self.version, modern and self.version >= SYSTEM_TURNS)
 
-    def after(self, row: Row, round_number: int) -> "State":
+    def after(self, row: Row, round_number: int) -> State:
         """`version` and `updated` are left to the caller, which sets them once a round."""
         if row.reply_id and row.message:
             return self._after_reply(row.message.model, text_at(row.raw, "requestRef"))
@@ -63,7 +63,7 @@ class State(Struct, frozen=True):
             return self._after_switch(text[len(_SET_MODEL) :][:200], round_number)
         return self
 
-    def _after_reply(self, model: str | None, request: str) -> "State":
+    def _after_reply(self, model: str | None, request: str) -> State:
         if not model or model == SYNTHETIC:
             return self
         state = self
@@ -73,7 +73,7 @@ class State(Struct, frozen=True):
             return replace(state, snapshot_is_newer=False) if self.snapshot_is_newer else state
         return replace(state, model=model, switched=False, request=request, snapshot_is_newer=False)
 
-    def _after_attachment(self, kind: str, payload: Any, round_number: int) -> "State":
+    def _after_attachment(self, kind: str, payload: Any, round_number: int) -> State:
         match kind:
             case "prompt_snapshot":
                 snapshot = {**(self.snapshot or {}), **payload}  # a first one has no tools
@@ -88,7 +88,7 @@ class State(Struct, frozen=True):
                 return replace(self, model=name.removesuffix("[1m]"), long_context=is_long)
         return self
 
-    def _after_switch(self, text: str, round_number: int) -> "State":
+    def _after_switch(self, text: str, round_number: int) -> State:
         plain = re.sub(r"\x1b\[\d+m", "", text)
         state = replace(self, long_context=bool(_LONG_CONTEXT.search(plain)))
         found = _MODEL_NAME.search(plain)

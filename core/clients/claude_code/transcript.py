@@ -73,5 +73,5 @@ class Transcript(FollowedLog):
     def events(self) -> Events:
         return Events(self._source, self._reader.head.is_subagent)
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         return Transcript(self._source, moment.place)

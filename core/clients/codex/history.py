@@ -24,7 +24,7 @@ _USAGE_FOLLOWS_REPLY = (0, 80)
 _LONGEST_HEAD = 200  # records
 
 
-Place = tuple[Path, int]  # a file, and an offset in it
+type Place = tuple[Path, int]  # a file, and an offset in it
 
 
 class Origin(Struct, frozen=True):

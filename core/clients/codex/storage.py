@@ -36,11 +36,11 @@ def first_line(path: Path) -> bytes:
         with suppress(InspectorError), open_lines(path) as file:
             return next((line for _, line in file.forward()), b"")
         return b""
-    import zstandard
+    from compression import zstd
 
-    with suppress(OSError, zstandard.ZstdError):
+    with suppress(OSError, EOFError, zstd.ZstdError):
         if path.is_file():
-            with zstandard.open(path) as stream:
+            with zstd.open(path) as stream:
                 return io.BufferedReader(stream).readline(_LONGEST_HEADER)
     return b""
 

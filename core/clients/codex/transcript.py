@@ -152,5 +152,5 @@ class Transcript(FollowedLog):
     def events(self) -> Events:
         return Events(self.path)
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         return Transcript(moment.path or self.path, moment.place)

@@ -77,7 +77,7 @@ class Assembly:
         self._calls: dict[str, tuple[Entry, Call]] = {}
         self._binds_thinking = False
 
-    def twin(self) -> "Assembly":
+    def twin(self) -> Assembly:
         """It starts from our items, and may be used by another thread."""
         twin = Assembly(self._client)
         twin._made, twin._calls = self._made, self._calls

@@ -159,7 +159,7 @@ class Transcript(FollowedLog):
     def events(self) -> Events:
         return Events(self.path, text_at(self._history.header, "sessionId"), self._is_document)
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         if self._is_document:
             return Transcript(self.path, messages=moment.place)
         return Transcript(self.path, moment.place)

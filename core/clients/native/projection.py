@@ -1,7 +1,7 @@
 """What stands in a log, as a context. The library, the app and a plan's preview all come here."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -27,8 +27,6 @@ from inspector.core.clients.native.storage import KEY
 from inspector.core.model import Context, Finding, Item, Limits, Usage
 from inspector.core.wire.parts import Part
 from inspector.core.wire.request import Request
-
-T = TypeVar("T")
 
 # Between two replies. The current message is last.
 _ORDER = {"result": 0, "summary": 1, "document": 2, "prompt": 3}
@@ -61,7 +59,7 @@ class Projection:
         self._made: dict[object, tuple[tuple[Any, ...], Any]] = {}
         self._earlier = self._made
 
-    def twin(self) -> "Projection":
+    def twin(self) -> Projection:
         """It starts from our work, and may be used by another thread."""
         twin = Projection()
         twin._assembly, twin._made = self._assembly.twin(), self._made
@@ -108,7 +106,7 @@ class Projection:
             skipped_lines=skipped_lines,
         )
 
-    def _once(self, key: object, work: Callable[..., T], *arguments: Any) -> T:
+    def _once[T](self, key: object, work: Callable[..., T], *arguments: Any) -> T:
         known = self._earlier.get(key)
         if known is None or known[0] != arguments:
             known = arguments, work(*arguments)

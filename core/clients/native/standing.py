@@ -17,7 +17,7 @@ from inspector.core.clients.native.records import (
     Undo,
 )
 
-Texts = Mapping[tuple[int, int], str]  # by message and part
+type Texts = Mapping[tuple[int, int], str]  # by message and part
 
 
 class Slot(Struct, frozen=True):
@@ -46,7 +46,7 @@ class Standing(Struct):
     began: int = 0  # the place of the last clearing
     last: Mark | None = None
 
-    def copy(self) -> "Standing":
+    def copy(self) -> Standing:
         return replace(
             self,
             slots=list(self.slots),

@@ -132,7 +132,7 @@ class Transcript(FollowedLog):
     def events(self) -> Events:
         return Events(self.path)
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         present = copy(self)  # another thread may be refreshing this one
         count = bisect_left(present.marks, moment.place, key=_PLACE)
         marks = present.marks[:count]
@@ -140,7 +140,7 @@ class Transcript(FollowedLog):
             marks = [*present._seen_by(marks[-1]), marks[-1]]
         return present._showing(marks)
 
-    def _showing(self, marks: Sequence[Mark]) -> "Transcript":
+    def _showing(self, marks: Sequence[Mark]) -> Transcript:
         past = copy(self)
         past._faults, past._projection = {}, Projection()
         past.standing = replay(marks, self._places)

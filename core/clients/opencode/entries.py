@@ -18,7 +18,7 @@ from inspector.core.wire import anthropic, chat, gemini, responses
 from inspector.core.wire.parts import Message, Part, media_at, text_part
 from inspector.core.wire.shapes import Shape
 
-Model = tuple[str, str]  # provider and name
+type Model = tuple[str, str]  # provider and name
 
 RESULTS = ":results"  # ends the id of the entry that holds a reply's results
 

@@ -142,5 +142,5 @@ class Transcript:
     def events(self) -> Events:
         return Events(Source(self.path, self._session), lambda: self._store({}))
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         return Transcript(self.path, self._session, moment.place)

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from inspector.core.loose import count_at, text_at
 from inspector.core.model import Json
 
-Placed = tuple[int, Json]  # a record with its offset
+type Placed = tuple[int, Json]  # a record with its offset
 
 
 class Branch(Struct):

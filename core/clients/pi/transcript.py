@@ -191,5 +191,5 @@ class Transcript(FollowedLog):
     def events(self) -> Events:
         return Events(self.path)
 
-    def until(self, moment: Moment) -> "Transcript":
+    def until(self, moment: Moment) -> Transcript:
         return Transcript(self.path, moment.place)

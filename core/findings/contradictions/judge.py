@@ -63,7 +63,7 @@ def _verdicts(answer: str, count: int) -> list[bool]:
         text = text.partition("\n")[2].removesuffix("```")
     try:
         verdicts = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         verdicts = None
     numbers = [str(number) for number in range(1, count + 1)]
     is_complete = isinstance(verdicts, dict) and set(verdicts) == set(numbers)

@@ -14,7 +14,7 @@ from inspector.core.model import Evidence, Fidelity, Finding, Item, Kind, Severi
 from inspector.core.text import plural, split_lines
 from inspector.core.workspace.files import DiskFile
 
-Event = tuple[Item, FileRead | FileEdit | FileWrite]
+type Event = tuple[Item, FileRead | FileEdit | FileWrite]
 
 # Clients drop these from a memory file as they load it.
 _NOT_LOADED = re.compile(r"\A---\n.{0,4000}?\n---\n|<!--.*?(?:-->|\Z)", re.S)

@@ -11,8 +11,10 @@ from inspector.core.model import Evidence, Finding, Item, Severity
 from inspector.core.text import one_line, plural
 from inspector.core.workspace.files import Workspace
 
-Change = tuple[int, FileEdit | FileWrite]  # with its place in the context
-Hit = tuple[str, str, str]  # the row as it is shown, its path, and the file's line if it has one
+type Change = tuple[int, FileEdit | FileWrite]  # with its place in the context
+type Hit = tuple[
+    str, str, str
+]  # the row as it is shown, its path, and the file's line if it has one
 
 _PATH = r"(?:[A-Za-z]:)?[^\s:]{1,500}"
 _ROW = re.compile(

@@ -9,7 +9,7 @@ from inspector.core.findings.contradictions.language.lexicon import Terms
 from inspector.core.findings.contradictions.language.words import terms_of_name
 from inspector.core.findings.contradictions.subjects import are_apart, spelt_out, telling
 
-Refutation = tuple[str, str]  # its subject, and the line that shows it
+type Refutation = tuple[str, str]  # its subject, and the line that shows it
 
 _SHORT_OUTPUT = 1_200  # a longer one holds a number for every purpose
 

@@ -12,7 +12,7 @@ from inspector.core.findings.contradictions.vocabulary import (
     word_set,
 )
 
-Terms = frozenset[str]
+type Terms = frozenset[str]
 
 
 class Family(NamedTuple):
