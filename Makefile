@@ -11,7 +11,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy inspector
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto
 
 test-clients: $(INSTALLED)
 	scripts/test_clients.sh

@@ -56,7 +56,7 @@ def skimmer[S: Struct](shape: type[S]) -> Callable[[bytes], S | None]:
             pass
         try:
             return convert(decode(line), shape)
-        except ValidationError:
+        except ValidationError, UnicodeError:
             return None
 
     return skim

@@ -26,33 +26,33 @@ def open_session(
     if session is None and not any(discovery.overviews()):
         play_demo(1.0)
         return
-    _require_terminal()
+    require_terminal()
     from inspector.app import InspectorApp
 
-    _run(InspectorApp(session, project, window, preferences, at))
+    run_app(InspectorApp(session, project, window, preferences, at))
 
 
 def open_board(preferences: Preferences) -> None:
-    _require_terminal("sessions")
+    require_terminal("sessions")
     from inspector.app import InspectorApp
 
-    _run(InspectorApp(None, preferences=preferences))
+    run_app(InspectorApp(None, preferences=preferences))
 
 
 def play_demo(speed: float) -> None:
-    _require_terminal()
+    require_terminal()
     from inspector.demo.player import DemoApp, staged
 
     with staged() as story:
-        _run(DemoApp(story, speed))
+        run_app(DemoApp(story, speed))
 
 
-def _require_terminal(instead: str = "report") -> None:
+def require_terminal(instead: str = "report") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InspectorError(f"The app needs a terminal; `inspector {instead}` prints to a pipe.")
 
 
-def _run(app: InspectorApp) -> None:
+def run_app(app: InspectorApp) -> None:
     gc.freeze()  # what is loaded by now stays, so the collector need not look at it
     gc.enable()
     sys.setswitchinterval(0.001)  # so that a busy background thread does not delay a frame

@@ -21,7 +21,7 @@ def watch(agent, since=LATER, is_working=False, **settings):
     )
 
     def news():
-        reader.has_changed()
+        reader.catch_up()
         reading = reader.read()
         found = alerter.of_snapshot(reader.session, reading.snapshot, is_working)
         return found + alerter.of_review(reading.review, reading.snapshot.context)

@@ -84,11 +84,11 @@ def test_a_mistake_is_named(text, complaint):
 
 
 def test_keys_can_be_swapped_and_written_as_people_write_them():
-    write_settings(b'[keys]\nevict = "p"\npin = "e"\nquit = ["Shift+Q", "Ctrl+X", ",", "+", "F10"]')
+    write_settings(b'[keys]\nevict = "p"\npin = "e"\nquit = ["Shift+Q", "Ctrl+X", ",", "*", "F10"]')
     assert InspectorApp.checked_keys(load_settings()) == {
         "evict": "p",
         "pin": "e",
-        "quit": "Q,ctrl+x,comma,plus,f10",
+        "quit": "Q,ctrl+x,comma,asterisk,f10",
     }
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from inspector.core.history.chronicle import Index
+from inspector.core.history.eras import RUN
 from inspector.core.history.past import Past
 from inspector.core.history.timeline import TimelineReader
 from tests.claude_code.test_reading import parallel
@@ -189,3 +190,26 @@ def test_an_index_that_is_read_in_slices_has_what_was_appended_meanwhile(agent):
     assert index.advance(0) is None
     agent.reply("Meanwhile.")
     assert len(index.whole().steps) == agent.calls
+
+
+def test_several_processes_give_the_timeline_that_one_does(agent):
+    for number in range(2 * RUN + 3):
+        agent.user(f"Never touch table {number}.")
+        agent.bash("make", LOG[: 100 * number])
+        agent.compact("Made.")
+    alone = timeline_of(agent)
+    printed = json.loads(run("timeline", agent.path, "--json").stdout)
+    session = session_of(agent)
+    shared = TimelineReader(session).whole(alone.chronicle, session.snapshot(), processes=2)
+    assert (shared.points, shared.losses) == (alone.points, alone.losses)
+    assert [call["sections"] for call in printed["calls"]] == [p.sections for p in alone.points]
+    brief = json.loads(run("timeline", agent.path, "--json", "--totals").stdout)
+    assert (brief["cost"], brief["compactions"]) == (printed["cost"], [])
+
+
+def test_half_a_surrogate_pair_loses_no_call(agent):
+    agent.user("\ud83d")
+    agent.bash("make", "cut \ud83d")
+    agent.reply("\ud83d")
+    assert len(timeline_of(agent).points) == 2
+    assert session_of(agent).context().skipped_lines == 0

@@ -4,6 +4,7 @@ import os
 import pytest
 
 from inspector.core.errors import InspectorError
+from inspector.core.session import Session
 from inspector.core.trace.matching import Matcher
 from tests.support import LOG, answer_of, run
 from tests.writers import WRITERS, Codex, Gemini, OpenCode, Pi
@@ -310,3 +311,39 @@ def test_the_command_gives_the_nearest_passage_and_no_terminal_code(agent):
     text = run("why", "replica listens", agent.path).stdout
     assert "entered at call 1" in text
     assert "\x1b" not in text
+
+
+def with_eras(agent, *prompts):
+    for prompt in prompts:
+        agent.user(prompt)
+        agent.reply("Noted.")
+        agent.compact("Work went on.")
+    agent.user("Go on.")
+
+
+@pytest.mark.parametrize("large", [0, 10**9])
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        (RULE, RULE.upper()),
+        (RULE, "ledger replica listening on 6543"),
+        ("不要修改数据库结构", "不要修改数据库结构"),
+        ("ÜBER alles: Größe prüfen", "über alles größe prüfen"),
+        ('Say "a <= b" and\nnothing else', "a <= b and nothing else"),
+    ],
+)
+def test_only_the_eras_around_a_copy_are_read(agent, monkeypatch, large, said, asked):
+    with_eras(agent, "One.", "Two.", said, "Four.", "Five.", "Six.")
+    monkeypatch.setattr("inspector.core.trace.era_search._LARGE_LOG", large)
+    read, until = [], Session.context_until
+    monkeypatch.setattr(Session, "context_until", lambda *a: read.append(a) or until(*a))
+    answer = answer_of(agent, asked)
+    assert (answer.verdict, answer.hits[0].entered, answer.hits[0].left) == ("compacted", 3, 4)
+    assert len(read) == 2
+
+
+def test_a_tool_calls_arguments_are_found_in_an_earlier_era_as_they_are_shown(agent):
+    agent.user("Go.")
+    agent.bash("make seed", "done")
+    with_eras(agent, "One.", "Two.")
+    assert verdict(agent, "command: make seed") == "compacted"

@@ -118,7 +118,7 @@ class Index:
                 self._reading = reading
                 return None
         if is_resumed:  # that reading ended where the file did when it began
-            return self.advance(seconds)
+            return self.advance(inf)
         eras = (*self._eras, self._era(None))
         steps, queued = tuple(self._steps), tuple(self._queued)
         chronicle = Chronicle(steps, eras, queued, self._events.subagents, self._events.log)

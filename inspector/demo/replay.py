@@ -5,7 +5,7 @@ from pathlib import Path
 from inspector.app import InspectorApp
 from inspector.core import discovery
 from inspector.core.session import Session
-from inspector.launch import _require_terminal, _run
+from inspector.launch import require_terminal, run_app
 from inspector.preferences import Preferences
 from inspector.screens.session import SessionScreen
 
@@ -34,5 +34,5 @@ def replay_session(
     preferences: Preferences,
 ) -> None:
     session = Session(discovery.resolve(name, Path.cwd()), project, window)
-    _require_terminal()
-    _run(ReplayApp(session, preferences, at, speed))
+    require_terminal()
+    run_app(ReplayApp(session, preferences, at, speed))

@@ -8,7 +8,7 @@ from pathlib import Path
 from inspector.core import discovery
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
-from inspector.launch import _require_terminal, _run
+from inspector.launch import require_terminal, run_app
 from inspector.learn.app import Course, CourseApp
 from inspector.learn.lesson import Lesson, lessons_in, the_course
 from inspector.learn.progress import Progress
@@ -39,11 +39,11 @@ def lessons_for(name: str | None) -> tuple[list[Lesson], int | None]:
 def learn(name: str | None, language: str | None, session: str | None) -> None:
     lessons, start = lessons_for(name or (session and "sandbox"))
     sessions = _own_sessions(session)
-    _require_terminal()
+    require_terminal()
     progress, language = Progress.of_the_user(), language or locale_language()
     course = Course(lessons, progress, language, start, sessions, session is not None)
     with scratch_home() as scratch:
-        _run(CourseApp(course, scratch))
+        run_app(CourseApp(course, scratch))
 
 
 def _own_sessions(name: str | None) -> list[OwnSession]:

@@ -76,7 +76,7 @@ class ExplanationScreen(ModalScreen[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter,q", "dismiss"),
-        Binding("question_mark", "keys", id="explain"),
+        Binding("question_mark", "keys", id="help"),
     ]
 
     def __init__(

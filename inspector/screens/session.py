@@ -102,6 +102,7 @@ class SessionScreen(TravellingScreen):
             "explain",
             "help",
             tooltip="Explain this section or finding; again for the keys",
+            id="help",
         ),
         Binding(
             "escape",

@@ -106,9 +106,8 @@ class TravellingScreen(PlanningScreen):
     @work(group="replay")
     async def _replay(self) -> None:
         """The clock says which call is due, so those that cannot be read in time are passed."""
-        self._newest_replay = run = (
-            object()
-        )  # never cancelled: a thread may still be reading the past
+        # It is never cancelled: a thread may still be reading the past.
+        self._newest_replay = run = object()
 
         def is_wanted() -> bool:
             return self.is_replaying and self._newest_replay is run

@@ -82,7 +82,7 @@ def parse_row(record: Json, offset: int) -> tuple[Row | None, bool]:
         return None, kind not in ("user", "assistant")
     parent, sidechain = text_at(record, "parentUuid") or None, bool(record.get("isSidechain"))
     if kind in _SENT_TYPES:
-        with suppress(ValidationError):
+        with suppress(ValidationError, UnicodeError):
             message = convert(record, _Checked).message
             if message or kind in ("attachment", "system"):
                 row = Row(uuid, kind, parent, sidechain, offset, record, message)

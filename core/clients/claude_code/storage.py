@@ -51,9 +51,15 @@ def subagent_file(
 def subagent_files(session: Path, session_ids: list[str], agent_ids: list[str]) -> list[Path]:
     """Those of a workflow are in folders of their own; early versions have no side folder."""
     *own, beside = _subagent_folders(session, session_ids)
+    store = beside.resolve()
+    own = [folder for folder in own if folder.resolve().is_relative_to(store)]
     found = [path for folder in own for path in sorted(folder.rglob("agent-*.jsonl"))]
     found += [beside / f"agent-{name}.jsonl" for name in agent_ids if is_plain_name(name)]
-    return [path for path in dict.fromkeys(found) if path.is_file()]
+    return [
+        path
+        for path in dict.fromkeys(found)
+        if path.is_file() and path.resolve().is_relative_to(store)
+    ]
 
 
 def _subagent_folders(session: Path, session_ids: list[str]) -> list[Path]:

@@ -68,6 +68,8 @@ class OpenCode:
         )
 
     def overview(self, source: Source) -> Overview | None:
+        if not _is_database(source.path):  # an export is in no list
+            return None
         for session in store.sessions_in(source.path, source.thread):
             folder, updated = (
                 paths.normalise(text_at(session, "directory")),

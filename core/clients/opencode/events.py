@@ -14,9 +14,9 @@ from inspector.core.model import Source
 
 
 class Events:
-    log = None
-
     """A moment is a number of messages."""
+
+    log = None
 
     def __init__(
         self, source: Source, store: Callable[[], AbstractContextManager[Database | Export]]
