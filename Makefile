@@ -17,7 +17,8 @@ test-clients: $(INSTALLED)
 	scripts/test_clients.sh
 
 screenshots: $(INSTALLED)
-	$(BIN)/python scripts/screenshots.py
+	for name in screenshots screenshot_board screenshot_lessons screenshot_page; do \
+	  $(BIN)/python -m scripts.$$name || exit; done
 
 benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks.run

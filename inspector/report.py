@@ -15,7 +15,7 @@ from inspector.terminal import coloured, wrapped
 _BAR, _LARGEST = 30, 10
 
 
-def as_json(snapshot: Snapshot, review: Review) -> Json:
+def as_json(snapshot: Snapshot, review: Review, parent: str | None) -> Json:
     context, budget = snapshot.context, snapshot.budget
     return {
         "client": context.client,
@@ -30,6 +30,7 @@ def as_json(snapshot: Snapshot, review: Review) -> Json:
         "findings": list(map(_finding, review.findings)),
         "dismissed": list(map(_finding, review.dismissed)),
         "signal": review.signal and round(review.signal, 4),
+        "forked_from": parent,
         "unknowns": (*context.unknowns, *review.notes),
         "skipped_lines": context.skipped_lines,
     }

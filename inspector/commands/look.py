@@ -1,5 +1,6 @@
 """The commands that look at one context."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,12 +102,20 @@ def report(
     if chronicle and is_shared:
         _share(opened, chronicle, snapshot, review, markdown, html)
     if as_json:
-        print_json(layout.as_json(snapshot, review))
+        print_json(layout.as_json(snapshot, review, _parent_of(opened)))
     elif not is_shared:
         print_lines(layout.as_text(snapshot, review, opened.client.name))
     if fail_on or most:
         lacks_project = not at and opened.new_workspace().project is None
         _check(snapshot, review, {kind for kinds in fail_on for kind in kinds}, most, lacks_project)
+
+
+def _parent_of(session: Session) -> str | None:
+    from inspector.core.store import parent_of
+
+    with suppress(InspectorError):  # the review has said that the store cannot be read
+        return parent_of(session.transcript.identity)
+    return None
 
 
 def _share(

@@ -59,3 +59,10 @@ def test_a_judge_decides_which_contradictions_are_shown(agent):
         judge = python(f"import json; print(json.dumps({{'1': {ruling}}}))")
         findings = json.loads(run("report", agent.path, "--json", "--judge", judge).stdout)
         assert ("contradiction" in [f["kind"] for f in findings["findings"]]) == ruling
+
+
+def test_a_forks_report_names_its_parent(agent):
+    workday(agent)
+    fork = json.loads(run("compact", agent.path, "--json").stdout)["output"]
+    parents = [json.loads(run("report", path, "--json").stdout) for path in (agent.path, fork)]
+    assert [report["forked_from"] for report in parents] == [None, agent.path.stem]
