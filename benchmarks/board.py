@@ -12,7 +12,6 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -22,8 +21,8 @@ from pathlib import Path
 from benchmarks import crowd, sessions
 from inspector.app import InspectorApp
 from inspector.core.board.cache import cache_folder
-from inspector.core.clients.claude_code.storage import project_store
 from tests import writers
+from tests.isolation import empty_home
 from tests.support import git
 
 GROWING, BETWEEN_CALLS = 5, 1.0  # each makes a call a second
@@ -150,9 +149,7 @@ def timed(*arguments: object, given: str = "") -> tuple[float, float]:
 
 
 def status_line(home: Path, megabytes: float) -> None:
-    agent = sessions.make(home / f"{megabytes}.jsonl", megabytes, 150_000, 1)
-    (store := project_store(agent.folder)).mkdir(parents=True, exist_ok=True)
-    agent.path = agent.path.rename(store / agent.path.name)
+    agent = sessions.make("claude-code", home, megabytes)
     given = json.dumps({"transcript_path": str(agent.path)})
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for number in range(7):
@@ -190,8 +187,5 @@ def main(home: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in [name for name in os.environ if name.startswith(crowd.ELSEWHERE)]:
-            del os.environ[name]
-        os.environ["HOME"] = scratch
-        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 2_000)
+    with empty_home() as scratch:
+        main(scratch, int(sys.argv[1]) if sys.argv[1:] else 2_000)

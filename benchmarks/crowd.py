@@ -29,8 +29,6 @@ PROMPTS = (
     "Add an offline mode to the map view",
     "Explain how refunds reach the ledger",
 )
-# Variables that would lead away from a scratch home folder.
-ELSEWHERE = ("CLAUDE_", "CODEX_", "PI_", "GEMINI_", "OPENCODE_", "XDG_")
 
 
 def work(agent, chance: random.Random, rounds: int, largest: int = 60) -> None:

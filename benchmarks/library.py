@@ -7,9 +7,7 @@ tokens are compared. Talk is summarised, so a run of mostly talk has a like cont
 Tool output is evicted, so there the same tokens hold more messages later. Times are CPU time.
 """
 
-import os
 import random
-import tempfile
 import time
 from collections.abc import Iterator
 from itertools import count, islice, product
@@ -20,6 +18,7 @@ from msgspec import Struct
 
 from inspector import ContextLog
 from inspector.core.clients.native.records import Api
+from tests.isolation import empty_home
 from tests.native.conftest import GOAL, bash, output
 from tests.native.provider import APIS, response_to
 
@@ -83,6 +82,5 @@ def main(project: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOME"] = os.environ["XDG_DATA_HOME"] = scratch
-        main(Path(scratch))
+    with empty_home() as scratch:
+        main(scratch)

@@ -4,10 +4,8 @@ Usage, from the top of the checkout: python -m scripts.screenshot_board [FOLDER]
 """
 
 import asyncio
-import os
 import random
 import sys
-import tempfile
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,6 +15,7 @@ from inspector.app import InspectorApp
 from inspector.core.clients.claude_code.writer import SessionWriter
 from scripts.screenshots import FULL, SMALL, shoot
 from tests import writers
+from tests.isolation import empty_home
 
 
 def stage(home: Path) -> SessionWriter:
@@ -56,8 +55,5 @@ async def main(folder: Path, home: Path) -> None:
 
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "screenshots"
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in [name for name in os.environ if name.startswith(crowd.ELSEWHERE)]:
-            del os.environ[name]
-        os.environ["HOME"] = scratch
-        asyncio.run(main(target, Path(scratch)))
+    with empty_home() as scratch:
+        asyncio.run(main(target, scratch))

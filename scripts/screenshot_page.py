@@ -4,17 +4,16 @@ Usage: screenshot_page.py [FOLDER]. It needs Chromium on the PATH.
 """
 
 import base64
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Literal
 
 from playwright.sync_api import Browser, sync_playwright
 
 from inspector.demo.story import Story
+from tests.isolation import empty_home
 
 WIDE, PHONE, HEIGHT = 1040, 390, 1700
 
@@ -41,6 +40,5 @@ def main(folder: Path, home: Path) -> None:
 
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "screenshots"
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOME"] = scratch
-        main(target, Path(scratch))
+    with empty_home() as scratch:
+        main(target, scratch)

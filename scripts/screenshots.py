@@ -4,9 +4,7 @@ Usage: screenshots.py [FOLDER]
 """
 
 import asyncio
-import os
 import sys
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -18,6 +16,7 @@ from inspector.app import InspectorApp
 from inspector.core.model import Source
 from inspector.core.session import Session
 from inspector.demo.story import Story
+from tests.isolation import empty_home
 
 FULL, SMALL = (132, 40), (80, 24)
 
@@ -74,6 +73,5 @@ async def main(folder: Path, home: Path) -> None:
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "screenshots"
     target.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOME"] = scratch
-        asyncio.run(main(target, Path(scratch)))
+    with empty_home() as scratch:
+        asyncio.run(main(target, scratch))

@@ -1,10 +1,12 @@
 import os
 import socket
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from inspector.core.clients.claude_code.writer import SessionWriter
+from tests.isolation import environment_for
 
 settings.register_profile(
     "seeded",
@@ -21,14 +23,9 @@ def home(tmp_path, monkeypatch):
     """No test sees the real home folder or the network."""
     folder = tmp_path / "home"
     folder.mkdir()
-    for name in list(os.environ):
-        if name.startswith(("CLAUDE_", "CODEX_", "PI_", "GEMINI_", "OPENCODE_", "XDG_", "GIT_")):
-            monkeypatch.delenv(name)
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("used the network"))
-    return folder
+    with mock.patch.dict(os.environ, environment_for(folder), clear=True):
+        yield folder
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ class AlertingScreen(SessionScreen):
         if isinstance(event.update, Snapshot | Review):
             self._alert(event.update)
 
-    @work(group="alerts")
+    @work(group="alerts", description="alerts")  # else the whole snapshot is made into one
     async def _alert(self, update: Snapshot | Review) -> None:
         alerts = []
         async with self._alerting:

@@ -1,8 +1,11 @@
 """Shared by the widgets that draw their own lines."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from rich.text import Text
+from rich.console import Console
+from rich.style import Style
+from rich.text import Span, Text
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -11,8 +14,17 @@ from inspector.display import clean_line
 
 def strip_of(widget: Widget, text: Text, width: int) -> Strip:
     """`text` at exactly `width` cells, its own background carried to the edge."""
-    console = widget.app.console
-    style = widget.rich_style + console.get_style(text.style)
+    return _strip(
+        widget.app.console, widget.rich_style, text.plain, text.style, (*text.spans,), width
+    )
+
+
+@lru_cache(maxsize=1024)
+def _strip(
+    console: Console, base: Style, plain: str, own: Style | str, spans: tuple[Span, ...], width: int
+) -> Strip:
+    """Most lines of a frame were in the one before, and a strip remembers how it was drawn."""
+    style, text = base + console.get_style(own), Text(plain, own, end="", spans=list(spans))
     return Strip(text.render(console)).apply_style(style).adjust_cell_length(width, style)
 
 

@@ -87,7 +87,7 @@ class TimelinePane(Vertical):
             self._wanted = chronicle, present
             self._read(self._wanted)
 
-    @work(group="timeline")
+    @work(group="timeline", description="timeline")
     async def _read(self, wanted: tuple[Chronicle, View]) -> None:
         async with self._reading:
             chronicle, present = wanted

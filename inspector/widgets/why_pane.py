@@ -75,7 +75,7 @@ class WhyPane(Vertical):
         self.answer, self.hits.display = None, False
         self.text.show([Block(message, look)])
 
-    @work(thread=True, exclusive=True, group="why")
+    @work(thread=True, exclusive=True, group="why", description="why")
     def _ask(self, question: str, view: View) -> None:
         worker = get_current_worker()
 
