@@ -6,16 +6,14 @@ The words choose shapes or agents. Exit status 1: a command's CPU time or memory
 tenfold. Each run is a fork of this process, so it needs Linux or macOS.
 """
 
-import os
 import resource
 import signal
 import sys
-import tempfile
 import time
 from itertools import product
 from multiprocessing import get_context
-from pathlib import Path
 
+from tests.isolation import empty_home
 from tests.robustness.mutations import answer, commands_on
 from tests.robustness.samples import AGENTS, play
 
@@ -86,11 +84,10 @@ def _cost(command):
 
 def costs(name, shape, scale):
     """Each command's seconds and megabytes."""
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOME"], project = scratch, Path(scratch, "shop")
-        project.mkdir()
+    with empty_home() as home:
+        (project := home / "shop").mkdir()
         (project / "a.py").write_text("x = 1\n")
-        agent = play(AGENTS[name](Path(scratch), project))
+        agent = play(AGENTS[name](home, project))
         shape(agent, scale)
         agent.user("Go on.")
         agent.reply("Done.")

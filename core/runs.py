@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from inspector.core.shell import Invocation, invocations
+from inspector.core.shell import LINES_KEPT, Invocation, invocations
 
 
 class Activity(StrEnum):
@@ -150,7 +150,7 @@ def activity_of(run: Invocation) -> Activity | None:
     return Activity.TEST if first is Activity.BUILD and "test" in names[1:3] else first
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=LINES_KEPT)
 def activities_of(line: str) -> tuple[Activity, ...]:
     """What the line's commands are for, in their order."""
     return tuple(dict.fromkeys(filter(None, map(activity_of, invocations(line)))))

@@ -11,6 +11,8 @@ from inspector.core import paths
 from inspector.core.facts import Fact, FileRead, Listing, Search
 from inspector.core.text import split_lines
 
+LINES_KEPT = 32_768  # more than a context has, or each pass over it would parse them all again
+
 _LONGEST_LINE = 4_000
 _OPERATORS = "();<>|&\n"
 _HERE_DOCUMENT = re.compile(r"<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:^\s*\2$|\Z)", re.S | re.M)
@@ -33,7 +35,7 @@ class Invocation(Struct, frozen=True):
     folder: str
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=LINES_KEPT)
 def invocations(line: str, folder: str = "") -> tuple[Invocation, ...]:
     """Each program that `line` starts, and where. Quoted text and here-documents start none."""
     line = _HERE_DOCUMENT.sub(r"\3", line[:_LONGEST_LINE]).replace("\\\n", " ")

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import atheris
 
-_FOLDERS = ("CLAUDE_", "CODEX_", "PI_", "GEMINI_", "OPENCODE_", "XDG_")
+from tests.isolation import environment_for
+
 _DEFAULTS = ("-max_total_time=60", "-timeout=60", "-print_final_stats=1")
 
 
@@ -24,9 +25,9 @@ def instrument(*packages):
 def scratch():
     """A new home folder and a project in it. libFuzzer's exit leaves them behind."""
     home = Path(tempfile.mkdtemp(prefix="inspector-fuzz-")).resolve()
-    for name in [name for name in os.environ if name.startswith(_FOLDERS)]:
-        del os.environ[name]
-    os.environ["HOME"] = str(home)
+    environment = environment_for(home)
+    os.environ.clear()
+    os.environ.update(environment)
     (project := home / "shop").mkdir()
     return home, project
 

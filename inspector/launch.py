@@ -1,6 +1,7 @@
 """Starting the app on a session, the board or the demo."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,30 +27,32 @@ def open_session(
     if session is None and not any(discovery.overviews()):
         play_demo(1.0)
         return
-    require_terminal()
+    prepare_terminal()
     from inspector.app import InspectorApp
 
     run_app(InspectorApp(session, project, window, preferences, at))
 
 
 def open_board(preferences: Preferences) -> None:
-    require_terminal("sessions")
+    prepare_terminal("sessions")
     from inspector.app import InspectorApp
 
     run_app(InspectorApp(None, preferences=preferences))
 
 
 def play_demo(speed: float) -> None:
-    require_terminal()
+    prepare_terminal()
     from inspector.demo.player import DemoApp, staged
 
     with staged() as story:
         run_app(DemoApp(story, speed))
 
 
-def require_terminal(instead: str = "report") -> None:
+def prepare_terminal(instead: str = "report") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InspectorError(f"The app needs a terminal; `inspector {instead}` prints to a pipe.")
+    # Textual reads this when it is imported. At its 60, a key waits up to 17 ms for a frame.
+    os.environ.setdefault("TEXTUAL_FPS", "200")
 
 
 def run_app(app: InspectorApp) -> None:

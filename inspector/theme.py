@@ -87,4 +87,4 @@ LIGHT = Palette(
 
 
 def palette_of(node: DOMNode) -> Palette:
-    return DARK if node.app.current_theme.dark else LIGHT
+    return LIGHT if node.app.theme == LIGHT.name else DARK

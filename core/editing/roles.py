@@ -52,6 +52,7 @@ class Roles:
         self._starts = [call.start for call in context.calls if call.end > call.start]
         self.places = {item.id: place for place, item in enumerate(context.items)}
         self._commands = {item.call_id: fact for item, fact in facts_of(self._items, Command)}
+        self._roles = cache(lambda place: self._worked_out(self._items[place]))
         self._names = cache(lambda place: names_of(self._items[place]))
         self._definitions = cache(lambda place: definitions_of(self._items[place]))
         self._runs: defaultdict[object, list[Item]] = defaultdict(list)
@@ -118,6 +119,9 @@ class Roles:
         return {self._reads[path][-1][0].id for path in paths if self._reads.get(path)}
 
     def of(self, item: Item) -> Role:
+        return self._roles(self.places[item.id])
+
+    def _worked_out(self, item: Item) -> Role:
         if any(facts_of([item], UserWords)):
             return Role.USERS_WORDS
         if reads := [read for _, read in facts_of([item], FileRead)]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from inspector.commands.progress import progress_line
 from inspector.core.errors import InspectorError
 from inspector.core.settings import load_settings, parse_tokens, settings_path
 
@@ -17,8 +18,11 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
     from inspector.core.history.chronicle import Chronicle
+    from inspector.core.history.timeline import Timeline
     from inspector.core.model import Context
     from inspector.core.session import Session, Snapshot
+
+_MOST_PROCESSES = 8
 
 type Command = Callable[..., None]
 
@@ -103,6 +107,14 @@ def chronicle_and_context(session: Session, at: int | None) -> tuple[Chronicle, 
     if at is None:
         return chronicle, session.context()
     return chronicle.through(at), context_at(session, chronicle, at)
+
+
+def whole_timeline(session: Session, chronicle: Chronicle, snapshot: Snapshot) -> Timeline:
+    from inspector.core.history.timeline import TimelineReader
+
+    processes = min(os.process_cpu_count() or 1, _MOST_PROCESSES)
+    with progress_line("Reading what each compaction lost") as progress:
+        return TimelineReader(session).whole(chronicle, snapshot, processes, progress)
 
 
 def chronicle_and_snapshot(session: Session, at: int | None) -> tuple[Chronicle, Snapshot]:

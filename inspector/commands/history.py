@@ -1,6 +1,5 @@
 """The commands that read a whole session."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from inspector.commands.common import (
     print_json,
     print_lines,
     session_options,
+    whole_timeline,
 )
 from inspector.commands.look import review_of
 from inspector.commands.progress import progress_line
@@ -23,8 +23,6 @@ from inspector.commands.progress import progress_line
 if TYPE_CHECKING:
     from inspector.core.findings.review import Review
     from inspector.core.session import Snapshot
-
-_MOST_PROCESSES = 8
 
 
 @click.command()
@@ -100,12 +98,8 @@ def timeline(
             print_lines(layout.comparison_as_text(found))
         return
     chronicle, snapshot = chronicle_and_snapshot(opened, at)
-    reader, processes = TimelineReader(opened), min(os.process_cpu_count() or 1, _MOST_PROCESSES)
-    if totals:
-        whole = reader.timeline(chronicle, snapshot)
-    else:
-        with progress_line("Reading what each compaction lost") as progress:
-            whole = reader.whole(chronicle, snapshot, processes, progress)
+    whole = TimelineReader(opened).timeline(chronicle, snapshot) if totals else None
+    whole = whole or whole_timeline(opened, chronicle, snapshot)
     marked = whole.findings_by_call(review_of(opened, snapshot, bool(at), None).parts())
     if as_json:
         print_json(layout.timeline_as_json(whole, marked))

@@ -18,6 +18,7 @@ from inspector.commands.common import (
     print_lines,
     say,
     session_options,
+    whole_timeline,
 )
 from inspector.core.errors import InspectorError
 from inspector.core.settings import Size, load_settings, parse_size
@@ -126,11 +127,10 @@ def _share(
     markdown: bool,
     html: Path | None,
 ) -> None:
-    from inspector.core.history.timeline import TimelineReader
     from inspector.sharing.digest import digest_of
     from inspector.sharing.markdown import as_markdown
 
-    timeline = TimelineReader(session).whole(chronicle, snapshot)
+    timeline = whole_timeline(session, chronicle, snapshot)
     digest = digest_of(snapshot, review, timeline, session.client.name)
     if html:
         from inspector.sharing.page import as_html, write_page

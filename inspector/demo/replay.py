@@ -5,7 +5,7 @@ from pathlib import Path
 from inspector.app import InspectorApp
 from inspector.core import discovery
 from inspector.core.session import Session
-from inspector.launch import require_terminal, run_app
+from inspector.launch import prepare_terminal, run_app
 from inspector.preferences import Preferences
 from inspector.screens.session import SessionScreen
 
@@ -34,5 +34,5 @@ def replay_session(
     preferences: Preferences,
 ) -> None:
     session = Session(discovery.resolve(name, Path.cwd()), project, window)
-    require_terminal()
+    prepare_terminal()
     run_app(ReplayApp(session, preferences, at, speed))

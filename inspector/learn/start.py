@@ -8,7 +8,7 @@ from pathlib import Path
 from inspector.core import discovery
 from inspector.core.errors import InspectorError
 from inspector.core.session import Session
-from inspector.launch import require_terminal, run_app
+from inspector.launch import prepare_terminal, run_app
 from inspector.learn.app import Course, CourseApp
 from inspector.learn.lesson import Lesson, lessons_in, the_course
 from inspector.learn.progress import Progress
@@ -39,7 +39,7 @@ def lessons_for(name: str | None) -> tuple[list[Lesson], int | None]:
 def learn(name: str | None, language: str | None, session: str | None) -> None:
     lessons, start = lessons_for(name or (session and "sandbox"))
     sessions = _own_sessions(session)
-    require_terminal()
+    prepare_terminal()
     progress, language = Progress.of_the_user(), language or locale_language()
     course = Course(lessons, progress, language, start, sessions, session is not None)
     with scratch_home() as scratch:

@@ -27,6 +27,7 @@ class ContextPane(Container):
         super().__init__(id="context")
         self.items = ItemList(view)
         self.detail = TextView()
+        self._titles = "", ""
         self._shown: str | None = None
         self._subagent: Source | None = None
 
@@ -46,9 +47,10 @@ class ContextPane(Container):
     def on_row_list_moved(self) -> None:
         items, item, place = self.items, self.item, self.items.place
         subject = SECTION_NAMES[items.section] if items.section else "all"
-        items.border_title = f"{subject}, {items.order}"
         waiting = f"{items.unseen:,} new · End follows" if items.unseen else ""
-        items.border_subtitle = waiting or plural(items.count, "item")
+        titles = f"{subject}, {items.order}", waiting or plural(items.count, "item")
+        if titles != self._titles:  # setting one redraws the whole list
+            items.border_title, items.border_subtitle = self._titles = titles
         view, position = items.view, "same" if item and item.id == self._shown else "top"
         if item and place is not None:
             if position == "top":

@@ -15,7 +15,12 @@ from inspector.display import clean_line
 def strip_of(widget: Widget, text: Text, width: int) -> Strip:
     """`text` at exactly `width` cells, its own background carried to the edge."""
     return _strip(
-        widget.app.console, widget.rich_style, text.plain, text.style, (*text.spans,), width
+        widget.app.console,
+        widget.visual_style.rich_style,
+        text.plain,
+        text.style,
+        (*text.spans,),
+        width,
     )
 
 

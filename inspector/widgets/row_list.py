@@ -50,9 +50,10 @@ class RowList(ScrollView, can_focus=True):
         self.refresh()
 
     def move_to(self, row: int) -> None:
-        self.cursor = max(0, min(row, self.count - 1))
+        before, self.cursor = self.cursor, max(0, min(row, self.count - 1))
         self.reveal_cursor()
-        self.refresh()
+        self.refresh_line(before)
+        self.refresh_line(self.cursor)
         self.post_message(self.Moved())
 
     def reveal_cursor(self) -> None:

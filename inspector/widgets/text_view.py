@@ -89,7 +89,7 @@ class TextView(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         row = y + self.scroll_offset.y
         if row >= len(self._rows):
-            return Strip.blank(self._text_width(), self.rich_style)
+            return Strip.blank(self._text_width(), self.visual_style.rich_style)
         block, number, start, end = self._rows[row]
         chunk, place = divmod(number, _CHUNK)
         key = block, chunk, palette_of(self)

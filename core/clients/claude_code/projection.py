@@ -1,5 +1,7 @@
 """A conversation as a context. Given each version of a growing one, it redoes only the end."""
 
+from weakref import WeakKeyDictionary
+
 from msgspec.structs import replace
 
 from inspector.core.clients.claude_code.conversation import Conversation
@@ -22,14 +24,23 @@ from inspector.core.model import (
 
 KEY = "claude-code"
 
+type Entries = tuple[list[Entry], list[Entry]]
 
-def entries_of(conversation: Conversation, number: int) -> tuple[list[Entry], list[Entry]]:
+# A plan goes over the rounds of its context several times.
+_made = WeakKeyDictionary[Round, tuple[object, Entries]]()
+
+
+def entries_of(conversation: Conversation, number: int) -> Entries:
     """A round's reply and turn."""
     state, round_ = conversation.state, conversation.rounds[number]
-    itemiser = Itemiser(conversation.head.folder, state.dialect)
+    folder, has_thinking = conversation.head.folder, number >= state.thinking_from
     may_be_running = number == len(conversation.rounds) - 1
-    reply = itemiser.reply(round_, number >= state.thinking_from, may_be_running)
-    return reply, itemiser.turn(round_)
+    basis = folder, state.dialect, has_thinking, may_be_running
+    if not (made := _made.get(round_)) or made[0] != basis:
+        itemiser = Itemiser(folder, state.dialect)
+        entries = itemiser.reply(round_, has_thinking, may_be_running), itemiser.turn(round_)
+        made = _made[round_] = basis, entries
+    return made[1]
 
 
 class Projection:

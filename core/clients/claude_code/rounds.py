@@ -13,7 +13,7 @@ from inspector.core.loose import text_at
 from inspector.core.model import Json
 
 
-class Round(Struct, frozen=True, eq=False):
+class Round(Struct, frozen=True, eq=False, weakref=True):
     start: int  # its place in the chain
     reply: tuple[Row, ...]  # empty in the first round
     turn: tuple[Row, ...]
