@@ -8,7 +8,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-from inspector.core.tokens.counter import SEPARATOR, VOCABULARY
+from inspector.core.tokens.vocabulary import PACKED, SEPARATOR, script_of
 
 
 def main(source: Path) -> None:
@@ -16,7 +16,7 @@ def main(source: Path) -> None:
     packed = SEPARATOR.join(tokens)
     if packed.split(SEPARATOR) != tokens:
         sys.exit("A token holds the separator.")
-    VOCABULARY.write_bytes(packed)
+    PACKED.write_bytes(packed := bytes(map(script_of, tokens)) + packed)
     print(hashlib.sha256(packed).hexdigest())
 
 

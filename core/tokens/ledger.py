@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from inspector.core.model import Call, Context, Item, Kind, Section
 from inspector.core.tokens.budget import Budget
-from inspector.core.tokens.counter import Counter, count_tokens
+from inspector.core.tokens.counter import VOCABULARY, Counter, count_tokens
 from inspector.core.tokens.estimator import (
     CALIBRATION_STEPS,
     Estimator,
@@ -58,6 +58,7 @@ class Ledger:
         items, anchors = context.items, [call for call in context.calls if call.is_anchor]
         if anchors[: len(self._booked)] != self._booked or not _continues(items, self._items):
             self._forget(keep_counts=anchors[:1] == self._booked[:1])
+        VOCABULARY.expect(item.text for item in items)
         self._calibrate(context, anchors)
         for call in anchors[len(self._booked) :]:
             if self._booked:
