@@ -91,7 +91,7 @@ def _call(point: Point, findings: Sequence[Finding]) -> Json:
         "cache_write_tokens": call.usage.cache_write,
         "cache_hit_rate": point.hit_rate,
         "cost": point.step.dollars,
-        "sections": dict(point.sections),
+        "sections": point.sections,
         "cache_miss": miss
         and {
             "cause": miss.cause,

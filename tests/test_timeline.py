@@ -192,7 +192,8 @@ def test_an_index_that_is_read_in_slices_has_what_was_appended_meanwhile(agent):
     assert len(index.whole().steps) == agent.calls
 
 
-def test_several_processes_give_the_timeline_that_one_does(agent):
+def test_several_processes_give_the_timeline_that_one_does(agent, monkeypatch):
+    monkeypatch.setattr("inspector.core.history.timeline._WORTH_PROCESSES", 0)
     for number in range(2 * RUN + 3):
         agent.user(f"Never touch table {number}.")
         agent.bash("make", LOG[: 100 * number])

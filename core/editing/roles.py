@@ -48,7 +48,7 @@ class Role(Enum):
 
 class Roles:
     def __init__(self, context: Context) -> None:
-        self._context, self._items = context, context.items
+        self._items = context.items
         self._starts = [call.start for call in context.calls if call.end > call.start]
         self.places = {item.id: place for place, item in enumerate(context.items)}
         self._commands = {item.call_id: fact for item, fact in facts_of(self._items, Command)}

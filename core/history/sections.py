@@ -1,13 +1,11 @@
 """The sections of each call of an era, from the budget at its end."""
 
-from collections.abc import Mapping
-
 from inspector.core.history.chronicle import Chronicle, Era
 from inspector.core.model import Fidelity, Kind, Section
 from inspector.core.session import Snapshot
 from inspector.core.tokens.ledger import spread
 
-type Sections = Mapping[Section, int]
+type Sections = dict[Section, int]
 
 
 def sections_of(chronicle: Chronicle, era: Era, snapshot: Snapshot) -> dict[int, Sections]:

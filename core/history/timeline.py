@@ -14,6 +14,8 @@ from inspector.core.model import Finding
 from inspector.core.session import Session, Snapshot
 from inspector.core.tokens.ledger import has_fallen
 
+_WORTH_PROCESSES = 1_500  # calls; each process has to load the vocabulary
+
 
 class Point(Struct, frozen=True):
     step: Step
@@ -70,7 +72,7 @@ class TimelineReader:
     ) -> Timeline:
         """Several `processes` are for a program that has no other thread."""
         older = chronicle.eras[-3::-1]
-        if processes > 1 and len(older) > RUN:
+        if processes > 1 and len(older) > RUN and len(chronicle.steps) > _WORTH_PROCESSES:
             found = read_in_processes(self._session, chronicle, older, processes)
             for reading in found:
                 self._readings[reading.losses.era] = reading

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from inspector.core.session import Session, Snapshot
 
 _MOST_PROCESSES = 8
+_PIECE = 1 << 20  # characters
 
 type Command = Callable[..., None]
 
@@ -134,7 +135,10 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def print_json(value: object) -> None:
     # ASCII, so that no control character of the session's reaches a terminal.
-    echo(json.dumps(value, indent=2 if sys.stdout.isatty() else None).replace("\x7f", "\\u007f"))
+    text = json.dumps(value, indent=2 if sys.stdout.isatty() else None)
+    for start in range(0, len(text), _PIECE):  # click copies what it is given, several times
+        echo(text[start : start + _PIECE].replace("\x7f", "\\u007f"), nl=False)
+    echo("")
 
 
 def say(message: str) -> None:
