@@ -131,7 +131,7 @@ async def test_theme_and_keys_come_from_the_settings(agent, monkeypatch):
         assert pilot.app.screen.tabs.active == "context"
         await pilot.press("F")
         assert pilot.app.screen.tabs.active == "findings"
-        await pilot.press("!")
+        await pilot.press("!", "!")  # the first explains the finding
         await shows(pilot, "F        Show the findings")
         await pilot.press("escape", "ctrl+b", "f1")
         await shows(pilot, "Show only those at work")
