@@ -1,6 +1,6 @@
 """Make the course's screenshots by taking its lessons. It needs the DejaVu and Noto CJK fonts.
 
-Usage: screenshot_lessons.py [FOLDER]
+Usage: python -m scripts.screenshot_lessons [FOLDER]
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from inspector.learn.autopilot import Autopilot
 from inspector.learn.lesson import the_course
 from inspector.learn.progress import Progress
 from inspector.learn.scratch import scratch_home
-from screenshots import FULL, SMALL, to_png
+from scripts.screenshots import FULL, SMALL, to_png
 
 MEDIUM = 110, 32
 # Each has its language, its size, its row of the menu, and the step that it shows.

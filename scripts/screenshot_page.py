@@ -1,6 +1,6 @@
 """Make screenshots/page.png: the demo's `report --html`, wide and dark beside a phone's light.
 
-Usage: screenshot_page.py [FOLDER]. It needs Chromium on the PATH.
+Usage: python -m scripts.screenshot_page [FOLDER]. It needs Chromium on the PATH.
 """
 
 import base64

@@ -1,6 +1,6 @@
 """Make screenshots/ by playing the demo into the real app. It needs the DejaVu fonts.
 
-Usage: screenshots.py [FOLDER]
+Usage: python -m scripts.screenshots [FOLDER]
 """
 
 import asyncio
@@ -24,6 +24,7 @@ FULL, SMALL = (132, 40), (80, 24)
 def to_png(svg: str) -> bytes:
     # The fonts that Textual names come from the web.
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
+    svg = svg.replace("⎯", "─")  # DejaVu lacks Vitest's rule
     return bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=1))
 
 

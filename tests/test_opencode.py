@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -74,3 +75,11 @@ def test_an_export_of_another_provider_gets_the_chat_shape(tmp_path):
         "model": "m",
         "messages": [{"role": "user", "content": [{"type": "text", "text": "Hi."}]}],
     }
+
+
+@pytest.mark.parametrize("before", ["```json\n", "// saved by hand\n"])
+def test_an_export_under_a_stray_line_is_not_taken_for_an_api_log(tmp_path, before):
+    export = (Path(__file__).parent / "data" / "opencode-fork-1.json").read_text()
+    (path := tmp_path / "export.json").write_text(before + export)
+    with pytest.raises(InspectorError, match="does not start with JSON"):
+        session_of(path)

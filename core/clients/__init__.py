@@ -31,7 +31,7 @@ def client_for(path: Path) -> Client:
         raise InspectorError(f"{path} is empty.")
     if sample.start.startswith((b"{", b"[")) and not sample.records and sample.document is None:
         raise InspectorError(f"{path} is neither valid JSON nor JSON lines that end in LF or CRLF.")
-    if not sample.records and sample.document is None:
+    if not sample.start.startswith((b"{", b"[")):
         raise InspectorError(f"{path} is not a session: it does not start with JSON's {{ or [.")
     if isinstance(sample.document, list):
         raise InspectorError(f"{path} is a JSON list, but not of messages or requests.")

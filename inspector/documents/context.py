@@ -44,12 +44,13 @@ def about_item(
             GAP,
             Block(f"The plan {'replaces this with:' if stub else 'removes this.'}", "keyword"),
         ]
-        blocks += [Block(stub, "log"), GAP, Block("It is now", "heading")] if stub else []
+        blocks += [Block(stub, "log")] if stub else []
     findings = view.findings_by_item.get(item.id, [])
     for finding in findings:
         blocks += [GAP, *about_finding(finding, item.id)]
     has_other_text = findings or (item.provenance and item.provenance.shadows)
-    blocks += [GAP, Block("What the model gets", "heading")] if has_other_text else [GAP]
+    is_apart = has_other_text or item.id in view.removed
+    blocks += [GAP, Block("What the model gets now", "heading")] if is_apart else [GAP]
     return [*blocks, _body(item)]
 
 

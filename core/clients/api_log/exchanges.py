@@ -66,7 +66,9 @@ def request_in(value: Any, depth: int = 0) -> Json | None:
         return None
     for key in (chat.KEY, responses.KEY, gemini.KEY):
         found = value.get(key)
-        if isinstance(found, list) and any(is_message(m) or value_at(m, "parts") for m in found):
+        if isinstance(found, list) and any(
+            is_message(m) or (key == gemini.KEY and value_at(m, "parts")) for m in found
+        ):
             return value
         if isinstance(found, str) and key != chat.KEY and "model" in value:
             shape = responses if key == responses.KEY else gemini
