@@ -72,7 +72,7 @@ def make(key: str, home: Path, megabytes: float, seed: int = 1):
     chance, agent = random.Random(seed), _begun(key, home)
     while agent.path.stat().st_size < megabytes * 1e6 or agent.tokens < 0.7 * COMPACTS_AT:
         if agent.tokens > COMPACTS_AT:
-            agent.compact("The work so far.")
+            agent.compact(f"The work so far. {chance.random()}")
         log = shop.test_log(chance.randint(1, 300))
         agent.shell(f"pnpm test {chance.random()}", f"{log}{chance.random()}")
         if chance.random() < 0.1:

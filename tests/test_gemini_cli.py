@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import LOG, request_of, session_of, snapshot_of, texts_of
+from tests.support import LOG, chronicle_of, request_of, session_of, snapshot_of, texts_of
 from tests.writers import THREAD, TIME, Gemini
 
 
@@ -69,3 +69,18 @@ def test_a_subagent_is_found_by_its_id(agent, name, is_found):
     agent.tool("invoke_agent", {}, "Done.", agentId=name)
     context = session_of(agent).context()
     assert bool(context.conversation.subagent(context.items[0].call_id)) == is_found
+
+
+def test_a_past_moment_from_a_checkpoint_is_the_one_read_from_the_start(home, project, monkeypatch):
+    agent = Gemini(home, project)
+    for number in range(4):
+        agent.user(f"Task {number}")
+        agent.shell("make", LOG)
+        agent.compact(f"Made {number}.")
+    moments = [step.moment for step in chronicle_of(agent).steps][::-1]
+    plain = [session_of(agent).context_until(moment) for moment in moments]
+    monkeypatch.setattr("inspector.core.clients.gemini_cli.checkpoints._APART", 1_000)
+    session = session_of(agent)
+    for moment, wanted in zip(moments * 2, plain * 2, strict=True):
+        found = session.context_until(moment)
+        assert (found.items, found.calls, found.model) == (wanted.items, wanted.calls, wanted.model)

@@ -347,3 +347,19 @@ def test_a_tool_calls_arguments_are_found_in_an_earlier_era_as_they_are_shown(ag
     agent.bash("make seed", "done")
     with_eras(agent, "One.", "Two.")
     assert verdict(agent, "command: make seed") == "compacted"
+
+
+def test_in_a_large_file_a_text_that_is_in_every_era_opens_only_the_first(agent, monkeypatch):
+    for number in range(5):
+        agent.user(f"Task {number}")
+        agent.memory({"CLAUDE.md": RULE})
+        agent.reply("Done.")
+        if number < 4:
+            agent.compact("Work went on.")
+    whole = answer_of(agent, RULE)
+    monkeypatch.setattr("inspector.core.trace.era_search._LARGE_LOG", 0)
+    read, until = [], Session.context_until
+    monkeypatch.setattr(Session, "context_until", lambda *a: read.append(a) or until(*a))
+    brief = answer_of(agent, RULE)
+    assert (brief.verdict, brief.hits[0].entered) == (whole.verdict, whole.hits[0].entered)
+    assert (brief.hits[0].entered, len(read)) == (1, 1)

@@ -29,19 +29,21 @@ class EraSearch:
         self._elsewhere = {number for number, here in enumerate(is_here) if not here}
         places = (moment.place * here for moment, here in zip(moments, is_here, strict=True))
         self._ends = list(accumulate(places, max))
+        self.is_large = bool(self._ends) and self._ends[-1] > _LARGE_LOG
 
     def eras_with(self, matcher: Matcher, has_exact: bool) -> set[int]:
         """Those that gained a copy; without any, those that gained the nearest passages."""
         if not self._chronicle.log or not self._ends:
             return self._elsewhere
-        is_large = self._ends[-1] > _LARGE_LOG
-        matcher = Matcher(matcher.query, NEAR) if is_large else matcher
-        found = list(self._matches(matcher.exact_sieve, matcher.exact))
+        matcher = Matcher(matcher.query, NEAR) if self.is_large else matcher
+        exact = self._matches(matcher.exact_sieve, matcher.exact)
+        is_brief = self.is_large and has_exact  # the present decides, so only the first copy counts
+        found = list(islice(exact, 1 if is_brief else None))
         if has_exact and not found:  # the client's own wording is in no record
             return set(range(len(self._ends)))
-        if found:
-            found += islice(self._in_summaries(matcher), 1 if is_large else None)
-        else:
+        if found and not is_brief:
+            found += islice(self._in_summaries(matcher), 1 if self.is_large else None)
+        elif not found:
             found += self._matches(matcher.near_sieve, matcher.best)
         copies = [pair for pair in found if pair[0] >= NEAR]
         return self._elsewhere | {era for _, era in copies or sorted(found)[-NEAREST_SHOWN:]}

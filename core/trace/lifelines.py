@@ -44,6 +44,7 @@ class Lifelines:
         self._withheld_texts = WithheldTexts(session)
         self._matches: dict[tuple[str, int], Match | None] = {}
         self._has_exact = False
+        self._is_brief = False  # the present has it, and the file is large
         self._is_wanted = True  # else this era is read only to see what left
         self._alive: dict[str, Hit] = {}  # by text: some clients give what they keep new ids
         self._gone: dict[tuple[str, Verdict], Hit] = {}
@@ -58,16 +59,19 @@ class Lifelines:
         self._has_exact = any(self._matcher.exact(item.text) for item in present.items)
         search = EraSearch(chronicle, self._withheld_texts, lambda done: progress(done / 2))
         wanted = search.eras_with(self._matcher, self._has_exact)
+        self._is_brief = search.is_large and self._has_exact
+        staying = {item.text for item in present.items} if self._is_brief else set()
         ended: Era | None = None
         for era in chronicle.eras:
             progress((1 + era.number / len(chronicle.eras)) / 2)
             # A rewind can bring back a text from any era before it.
             is_rewound = ended and ended.end and ended.end.cause is not Cause.COMPACTION
-            may_return = is_rewound and min(wanted, default=era.number) < era.number
+            is_after_a_copy = min(wanted, default=era.number) < era.number
+            may_return = is_rewound and is_after_a_copy and not self._is_brief
             self._is_wanted = era.number in wanted or not era.end
             if not era.end:
                 self._take(chronicle, era, present, ended)
-            elif self._is_wanted or self._alive or may_return:
+            elif self._is_wanted or self._alive.keys() - staying or may_return:
                 self._take(chronicle, era, self._session.context_until(era.end.moment), ended)
             ended = era
         return [*self._gone.values(), *self._alive.values()]
@@ -97,6 +101,8 @@ class Lifelines:
 
     def _match(self, item: Item, text: str) -> Match | None:
         """Once there is an exact copy, only a summary's other words for it are of interest."""
+        if self._is_brief and not self._is_wanted:
+            return None
         key = item.id, hash(text)
         if key not in self._matches:
             is_loose = self._is_wanted and (not self._has_exact or item.kind is Kind.SUMMARY)

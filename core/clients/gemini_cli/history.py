@@ -24,6 +24,7 @@ class History:
         self.messages: dict[str, Stored] = {}
         self.first_reply: list[Stored] = []  # the messages through the first that has usage
         self.is_early_log = False  # such versions rewrite history with `$set`
+        self.model: str | None = None  # of the last call
         self._clock = 0
 
     def take(self, record: Json) -> None:

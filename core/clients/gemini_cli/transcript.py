@@ -13,6 +13,7 @@ from inspector.core.clients.common.assembly import Assembly
 from inspector.core.clients.common.entries import Entry, EntryConversation, Layout
 from inspector.core.clients.common.log import FollowedLog
 from inspector.core.clients.events import Moment
+from inspector.core.clients.gemini_cli.checkpoints import Checkpoints
 from inspector.core.clients.gemini_cli.entries import (
     SESSION_CONTEXT,
     Projection,
@@ -65,9 +66,16 @@ def project_of(store: Path) -> str:
 
 
 class Transcript(FollowedLog):
-    def __init__(self, path: Path, end: int | None = None, messages: int | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        end: int | None = None,
+        messages: int | None = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> None:
         """The past of a log ends at an offset, and that of a document after some messages."""
         self._assembly, self._messages = Assembly(KEY), messages
+        self._lent = checkpoints  # by the present, which has no use for them itself
         super().__init__(path, end)
 
     @property
@@ -88,20 +96,22 @@ class Transcript(FollowedLog):
 
     def load(self, file: LineFile) -> None:
         self._history, self._projection = History(), Projection()
-        self._model: str | None = None
-        self.folder = ""
+        self.folder, self._checkpoints = "", Checkpoints()
         document = file.document()
         self._is_document = isinstance(document, dict) and "messages" in document
         if self._is_document:
             self._take(document | {"messages": list_at(document, "messages")[: self._messages]})
             self.folder = folder_of(self.path, self._history)
         else:
-            self.extend(file, 0)
+            start, self._history = (self._lent or self._checkpoints).before(file.end)
+            self.extend(file, start)
 
     def extend(self, file: LineFile, start: int) -> bool:
         if self._is_document:
             return False
-        for _, record in self.records(file.forward(start)):
+        for offset, record in self.records(file.forward(start)):
+            if self._lent:
+                self._lent.offer(offset, self._history)
             self._take(record)
         self.folder = self.folder or folder_of(self.path, self._history)
         return True
@@ -112,13 +122,13 @@ class Transcript(FollowedLog):
             found for found in list_at(record, "messages") or [record] if isinstance(found, dict)
         )
         for call in filter(None, map(call_of, messages)):
-            self._model = call.model
+            self._history.model = call.model
 
     def context(self, workspace: Workspace) -> Context:
         history, path = self._history, self.path
         stored = list(history.messages.values())
         entries = self._projection.entries(stored, self.folder)
-        model = self._model
+        model = history.model
         names = ("GEMINI.md",) if self._is_document else ()
         inferred = memory.inferred_files(workspace, self.own_memory[:1], names)
         signs_calls = not (self._is_document or history.is_early_log)
@@ -162,7 +172,7 @@ class Transcript(FollowedLog):
     def until(self, moment: Moment) -> Transcript:
         if self._is_document:
             return Transcript(self.path, messages=moment.place)
-        return Transcript(self.path, moment.place)
+        return Transcript(self.path, moment.place, checkpoints=self._checkpoints)
 
 
 def _unknowns(entries: list[Entry]) -> Iterator[str]:
