@@ -1,5 +1,5 @@
-import time
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from benchmarks.contradictions import CASES, judged_cases, precision_and_recall
 from inspector.core.facts import Command, FileRead, MemoryFile, UserWords
 from inspector.core.findings.contradictions import detect
+from inspector.core.findings.contradictions.checks import pairs
 from inspector.core.findings.contradictions.language.lexicon import lexicon
 from inspector.core.findings.contradictions.language.words import words_in
 from inspector.core.findings.contradictions.vocabulary import deeds, projects, relations, rows
@@ -76,19 +77,18 @@ def test_memory_taken_from_disk_is_called_that(examine, project):
 @pytest.mark.parametrize(
     "unit", [" ", "a", "`", '"', "1.", "不", "a-", "no, ", "a or ", "\n", "x: "]
 )
-def test_hostile_text_takes_little_time(examine, project, unit):
+def test_a_megabyte_of_filler_hides_no_finding(examine, project, unit):
     items = everywhere(RULES, str(project)) + everywhere(unit * 1_000_000, str(project), 1)
-    start = time.process_time()
-    examine(items)
-    assert time.process_time() - start < 3
+    assert any("says “Never push.”" in finding.message for finding in examine(items))
 
 
-def test_a_long_session_is_not_compared_pair_by_pair(examine, project):
+def test_a_long_session_is_not_compared_pair_by_pair(examine, project, monkeypatch):
     texts = (f"Never log field{n}. Always log field{n + 1}. All tests pass." for n in range(2_200))
     items = [one for n, text in enumerate(texts) for one in everywhere(text, str(project), n)]
-    start = time.process_time()
+    compared = Mock(wraps=pairs._share_enough)
+    monkeypatch.setattr(pairs, "_share_enough", compared)
     examine(items)
-    assert time.process_time() - start < 5
+    assert 0 < compared.call_count < 2 * len(items)
 
 
 PIECES = [

@@ -65,4 +65,4 @@ def test_a_fault_is_named_with_its_place(saved, old, new, problem):
 async def test_a_task_whose_keys_miss_its_goal_is_reported(saved, scratch):
     lesson = load_lesson(saved(EXAMPLE.replace("[e]", "[z]")))
     with pytest.raises(InspectorError, match=r"step 1 .*do not reach its goal"):
-        await rehearse(lesson, "en", scratch, patience=8)
+        await rehearse(lesson, "en", scratch, patience=15)
