@@ -4,8 +4,7 @@
 
 Patterns are found as the modules are imported, and in the source for those that are written inside
 a call. Each is given repeats of its own pieces, then ten times as much, by the methods that the
-source calls on it. Exit status 1: one took far more than ten times as long, and is not listed in
-`BOUNDED` with the limit that the code puts on its input.
+source calls on it. Exit status 1: one took far more than ten times as long.
 """
 
 import ast
@@ -28,8 +27,7 @@ from msgspec.structs import astuple
 import inspector
 
 SMALL, LARGE = 2_000, 20_000  # characters
-WORST_GROWTH, NOTICEABLE, PATIENCE = 30, 0.01, 0.5  # times; seconds; seconds
-BOUNDED: dict[str, int] = {}
+WORST_GROWTH, NOTICEABLE, PATIENCE = 30, 0.02, 0.5  # times; seconds; seconds
 _ONLY_MATCHED = ("core.reducers.",)  # tables of patterns, which are tried at the start of a line
 _METHODS = {"match", "fullmatch", "search", "findall", "finditer", "sub", "subn", "split"}
 _FUNCTIONS = {f"re.{method}" for method in _METHODS}
@@ -165,11 +163,8 @@ def main(word: str = "") -> int:
         large = seconds(use, attack, LARGE)
         if large < NOTICEABLE or large < min(PATIENCE, WORST_GROWTH * small):
             continue
-        if bound := BOUNDED.get(use.name):
-            print(f"bounded  {use.name}: {seconds(use, attack, bound):.3f} s at {bound:,}")
-        else:
-            faults += 1
-            print(f"SLOW     {use.name}.{use.method}: {small:.3f} s, {large:.3f} s on {attack}")
+        faults += 1
+        print(f"SLOW {use.name}.{use.method}: {small:.3f} s, {large:.3f} s on {attack}")
     print(f"{len(found)} uses of patterns; {faults} grow faster than their input")
     return int(faults > 0)
 

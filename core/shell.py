@@ -15,7 +15,9 @@ LINES_KEPT = 32_768  # more than a context has, or each pass over it would parse
 
 _LONGEST_LINE = 4_000
 _OPERATORS = "();<>|&\n"
-_HERE_DOCUMENT = re.compile(r"<<-?\s*(['\"]?)(\w+)\1([^\n]*)\n.*?(?:^\s*\2$|\Z)", re.S | re.M)
+_HERE_DOCUMENT = re.compile(
+    r"<<-?\s*(['\"]?)(\w++)\1([^\n]{0,500}+)\n.*?(?:^[ \t]*\2$|\Z)", re.S | re.M
+)
 _PREFIX = re.compile(r"\w+=.*|sudo|env|time|nohup|exec|then|do|else|!|\{", re.S)
 _CHANGE_OF_FOLDER = r"\s*(?:cd [^&;]{1,300}(?:&&|;)\s*)?"
 _RETRIEVAL = re.compile(
@@ -26,7 +28,7 @@ _QUIET = re.compile(r" 2> ?(?:&1|/dev/null)")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _RANGE = re.compile(r"(\d{1,9})(?:,\d+)?p")
 _COUNT = re.compile(r"-n? ?\d+|")
-_LINE_NUMBER = re.compile(r" *\d+\t?")
+_LINE_NUMBER = re.compile(r"\A *\d+\t?")
 _LONG_ROW = re.compile(r"[-dl][-rwxsStT]{9}\S? +(?:\S+ +){7}(.+?)(?: -> .*)?")
 
 

@@ -11,7 +11,7 @@ from inspector.core.tokens.counter import guess_tokens
 
 type Summarizer = Callable[[str], str]
 
-_SAID = re.compile(r"^<user>\n(.*?)\n</user>$\n?", re.S | re.M)
+_SAID = re.compile(r"^<user>\n((?:(?!^<user>$).)*?)\n</user>$\n?", re.S | re.M)
 _TAG = re.compile(r"<(/?(?:user|pinned))>")
 _LONGEST_OUTPUT = 500  # tokens of a result that the summarizer is shown
 _REQUEST = """\

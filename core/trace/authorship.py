@@ -14,7 +14,7 @@ from inspector.core.trace.matching import Matcher
 _ATTRIBUTION = re.compile(
     r"\buser(?:['’]s)?\b[\w\s,*]{0,30}?(?:ask|said|says|request|want|instruct|told|specif|prefer"
     r"|insist|stat|requir|approv|confirm|decid|agree|authori|message|feedback|direct)"
-    r"|\b(?:by|from|per) the user|^\W*user\W*:|primary request"
+    r"|\b(?:by|from|per) the user|^\W{0,20}user\W{0,20}:|primary request"
     r"|用户.{0,6}(?:要求|说|希望|指示|请求|确认|同意|提出|消息)",
     re.I | re.M,
 )

@@ -19,7 +19,8 @@ from inspector.core.workspace import LARGEST_FILE
 from inspector.core.workspace.git import load_gitpython, run_git
 
 _INDEX_ENTRY = re.compile(
-    r"(\S) (\d+) (\w+) \d\t([^\0]*)\0  ctime: .*\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+).*\n"
+    r"(\S) (\d+) (\w+) \d\t([^\0]{0,4096}+)\0"
+    r"  ctime: .*\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d++).*\n"
 )
 _SUBMODULE = "160000"
 

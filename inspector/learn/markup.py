@@ -39,8 +39,8 @@ class Sort(Enum):
 
 
 _MARK = re.compile(
-    r'`(?P<code>[^`]+)`|\["(?P<typing>[^"]+)"\]|\[(?P<repeated>\w+|\S)\.\.\.\]'
-    r"|\[(?P<key>\]|[^\]]+)\]|<(?P<row>[^<>]+)>|\{(?P<figure>[^{}]+)\}|\*(?P<stress>[^*]+)\*"
+    r'`(?P<code>[^`]+)`|\["(?P<typing>[^"]{1,400})"\]|\[(?P<repeated>\w+|\S)\.\.\.\]'
+    r"|\[(?P<key>\]|[^\]]{1,40})\]|<(?P<row>[^<>]+)>|\{(?P<figure>[^{}]+)\}|\*(?P<stress>[^*]+)\*"
     rf"|@(?P<section>{'|'.join(SECTIONS)})"
 )
 _STRAY = re.compile(r"[][{}<>`*]")

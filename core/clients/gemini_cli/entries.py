@@ -34,7 +34,9 @@ _NO_SIGNATURE = "skip_thought_signature_validator"
 _ENVIRONMENT = Meaning(
     Kind.NOTICE, Section.ENVIRONMENT, "Session context", is_standing=True, locked=REBUILT
 )
-_MEMORY = re.compile(r"--- Context from: ([^\n]+) ---\n(.*?)--- End of Context from: [^\n]+", re.S)
+_MEMORY = re.compile(
+    r"--- Context from: ([^\n]{1,1000}) ---\n(.*?)(?:--- End of Context from: [^\n]+|\Z)", re.S
+)
 _DISCOVERED = "\n\n--- Newly Discovered Project Context ---"
 _PRINTED = re.compile(
     r"(?:<untrusted_context>\n)?Output: (.*)\nProcess Group PGID: \d+(?:\n</untrusted_context>)?",

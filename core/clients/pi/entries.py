@@ -23,7 +23,9 @@ _COMPACTED = "The conversation history before this point was compacted into the 
 SUMMARY_FRAME = (f"{_COMPACTED}\n\n<summary>\n", "\n</summary>")
 _BRANCHED = "The following is a summary of a branch that this conversation came back from:"
 
-_MEMORY = re.compile(r'<project_instructions path="([^"\n]*)">\n(.*?)</project_instructions>', re.S)
+_MEMORY = re.compile(
+    r'<project_instructions path="([^"\n]*)">\n(.*?)(?:</project_instructions>|\Z)', re.S
+)
 _CUT = re.compile(r"\n\n\[(?:Showing (?:lines|last)|\d+ more lines)[^\n]*\]\Z")
 _SECTIONS = {
     "project_context": Section.MEMORY,
